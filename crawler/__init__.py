@@ -1,0 +1,1 @@
+"""The Scrapy project: it finds lists and walks them, with no model."""

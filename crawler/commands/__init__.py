@@ -1,0 +1,1 @@
+"""The commands of `scrapy` in a checkout, and of `ochibo` anywhere."""

@@ -1,0 +1,1 @@
+"""What a page lists: its record blocks and its stated total."""

@@ -1,0 +1,1 @@
+"""How a list goes on: a module for each kind of paging."""

@@ -1,0 +1,1 @@
+"""From a page to grounded, typed cells. Nothing here fetches a page."""

@@ -1,0 +1,47 @@
+"""JSON values to passages, each labelled with its keys and located by its JSON path."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from extraction.documents.document import Link, Passage, Role
+from extraction.documents.markup import render, tidy
+from extraction.documents.page import Page
+
+_ADDRESS = re.compile(r"(?:https?:/)?/\S+")
+_MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br\s*/?>", re.I)
+_DEEPEST = 12
+
+
+def json_path(parent: str, key: str | int) -> str:
+    is_plain = isinstance(key, str) and key.isidentifier()
+    return f"{parent}.{key}" if is_plain else f"{parent}[{json.dumps(key, ensure_ascii=False)}]"
+
+
+def data_passages(page: Page, value: Any, where: str = "$", role: Role = "text") -> list[Passage]:
+    return list(_passages(page, value, where, (), role, 0))
+
+
+def _passages(
+    page: Page, value: Any, where: str, keys: tuple[str, ...], role: Role, depth: int
+) -> Iterator[Passage]:
+    if depth > _DEEPEST or value is None:
+        return
+    if isinstance(value, dict):
+        for key, child in value.items():
+            yield from _passages(page, child, json_path(where, key), (*keys, key), role, depth + 1)
+    elif isinstance(value, list):
+        for index, child in enumerate(value):
+            yield from _passages(page, child, json_path(where, index), keys, role, depth + 1)
+    else:
+        label = ".".join(keys)
+        text = tidy(value) if isinstance(value, str) else json.dumps(value)
+        if _MARKUP.search(text):
+            fragment = Page.from_text(page.base_url, text)
+            for passage in render(fragment, [fragment.root]):
+                yield replace(passage, where=where, label=label, slot=label, role=role)
+        elif text:
+            url = page.resolve(text) if _ADDRESS.fullmatch(text) else None
+            yield Passage(text, where, role, label, (Link(url, text),) if url else (), label)

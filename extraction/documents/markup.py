@@ -1,0 +1,205 @@
+"""HTML elements to passages, keeping links, table headers and the location of each."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from urllib.parse import unquote
+
+from lxml.html import HtmlElement
+
+from extraction.documents.document import Link, Passage, Role
+from extraction.documents.page import Page
+
+UNSEEN_TAGS = frozenset(
+    ["script", "style", "template", "head", "svg", "select", "datalist", "textarea", "iframe", "rt", "rp"]
+)
+_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
+_STRUCK = frozenset(["s", "del", "strike"])
+_INLINE = frozenset(
+    "a abbr b bdi bdo big button cite code data dfn em font i img input ins kbd label mark nobr picture q "
+    "rb ruby samp small source span strong sub sup time tt u var wbr meta link".split()
+)
+_SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\u200b\u2060\ufeff\xad]")
+_CUT_SHORT = re.compile(r"\s*(?:\.\.\.|…+)$")
+_VARYING = re.compile(r"\d+")
+
+Skip = Callable[[HtmlElement], bool]
+
+
+def tidy(text: str) -> str:
+    """Spacing as a browser shows it. Ideographic spaces inside the text are part of it."""
+    return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
+
+
+def render(page: Page, elements: Sequence[HtmlElement], skip: Skip | None = None) -> list[Passage]:
+    """The passages of one element, or of a run of siblings with the text between them."""
+    return _Renderer(page, skip).run(elements)
+
+
+def slot_of(element: HtmlElement) -> str:
+    """The element and its two nearest ancestors, by tag and first class."""
+    steps: list[str] = []
+    current: HtmlElement | None = element
+    while current is not None and current.tag != "body" and len(steps) < 3:
+        classes = current.get("class", "").split()
+        steps.append(f"{current.tag!s}.{_VARYING.sub('', classes[0])}" if classes else str(current.tag))
+        current = current.getparent()
+    return ">".join(reversed(steps))
+
+
+class _Renderer:
+    """Walks with a stack of its own, since unclosed tags nest deeper than Python can recurse."""
+
+    def __init__(self, page: Page, skip: Skip | None) -> None:
+        self._page, self._skip = page, skip
+        self._passages: list[Passage] = []
+        self._todo: list[Callable[[], None]] = []
+        self._frames: list[tuple[HtmlElement, Role, str]] = []  # open blocks, with role and label
+        self._words: list[str] = []
+        self._links: list[Link] = []
+        self._anchors: list[tuple[str, int]] = []  # open links, and where their words begin
+        self._same_line = False
+        self._shown_cells: set[HtmlElement] = set()
+        self._repeat_merged_cells = True
+
+    def run(self, elements: Sequence[HtmlElement]) -> list[Passage]:
+        if not elements:
+            return []
+        is_run = len(elements) > 1
+        parent = elements[0].getparent()
+        self._frames.append((parent if is_run and parent is not None else elements[0], "text", ""))
+        # A record of several rows needs a merged cell once; each row of a whole table needs it again.
+        self._repeat_merged_cells = elements[0].tag != "tr"
+        self._push(elements, with_tails=is_run)
+        while self._todo:
+            self._todo.pop()()
+        self._flush()
+        return self._passages
+
+    def _push(self, elements: Sequence[HtmlElement], with_tails: bool = True) -> None:
+        for element in reversed(elements):
+            if with_tails and element.tail:
+                self._todo.append(partial(self._words.append, element.tail))
+            self._todo.append(partial(self._enter, element))
+
+    def _enter(self, element: HtmlElement, label: str = "") -> None:
+        tag = element.tag
+        if not isinstance(tag, str) or tag in UNSEEN_TAGS or (self._skip and self._skip(element)):
+            return
+        if tag == "tr" and self._enter_row(element):
+            return
+        if tag == "img":
+            self._image(element)
+        elif tag in ("meta", "link"):
+            self._microdata(element)
+        elif tag in _INLINE:
+            self._open_inline(element)
+        else:
+            self._open_block(element, label)
+        if element.text:
+            self._words.append(element.text)
+        self._push(list(element))
+
+    def _enter_row(self, row: HtmlElement) -> bool:
+        table = next(row.iterancestors("table"), None)
+        cells = self._page.grid(table).cells(row) if table is not None else []
+        if not cells:
+            return False
+        self._flush()
+        self._todo.append(partial(self._continue_line, None))
+        first = len(self._passages)
+        for cell, header in reversed(cells):
+            if self._repeat_merged_cells or cell not in self._shown_cells:
+                self._shown_cells.add(cell)
+                self._todo.append(partial(self._enter, cell, header))
+                self._todo.append(partial(self._continue_line, first))
+        return True
+
+    def _continue_line(self, row_began_at: int | None) -> None:
+        self._same_line = row_began_at is not None and len(self._passages) > row_began_at
+
+    def _open_block(self, element: HtmlElement, label: str) -> None:
+        self._flush()
+        if element.tag in ("br", "hr"):
+            return
+        _, role, inherited = self._frames[-1]
+        if element.tag in _HEADINGS:
+            role = "heading"
+        elif element.tag in _STRUCK:
+            role = "struck"
+        elif element.tag == "li":
+            role = "item"
+        label = label or element.get("itemprop" if len(element) == 0 else "data-label") or inherited
+        self._frames.append((element, role, "" if element.tag == "table" else label))
+        self._todo.append(self._close_block)
+
+    def _close_block(self) -> None:
+        self._flush()
+        self._frames.pop()
+
+    def _open_inline(self, element: HtmlElement) -> None:
+        if self._abuts_a_separate_thing(element):
+            self._words.append(" ")
+        if element.tag == "a" and (url := self._address(element.get("href"))):
+            self._anchors.append((url, len(self._words)))
+            self._todo.append(partial(self._close_link, element, len(self._passages)))
+        elif element.tag == "time" and (moment := element.get("datetime")):
+            self._todo.append(partial(self._add_moment, element, moment))
+
+    def _abuts_a_separate_thing(self, element: HtmlElement) -> bool:
+        """Style sheets put space between `<span class=a>Leeds</span><span class=b>2024</span>`."""
+        previous = element.getprevious()
+        if previous is None or previous.tail or not self._words or not self._words[-1][-1:].isalnum():
+            return False
+        is_distinct = element.tag in ("a", "time", "button") or element.get("class") != previous.get("class")
+        return is_distinct and element.text_content()[:1].isalnum()
+
+    def _close_link(self, element: HtmlElement, passages_before: int) -> None:
+        url, begin = self._anchors.pop()
+        text, title = tidy("".join(self._words[begin:])), tidy(element.get("title", ""))
+        if _CUT_SHORT.search(text) and title.startswith(_CUT_SHORT.sub("", text)):
+            self._words[begin:], text = [title], title
+        if not text and any(p.role != "image" for p in self._passages[passages_before:]):
+            return
+        image = element.find(".//img")
+        hint = element.get("aria-label") or title or (image.get("alt", "") if image is not None else "")
+        self._links.append(Link(url, text or tidy(hint)))
+
+    def _address(self, href: str | None) -> str | None:
+        if href and href.strip().lower().startswith(("mailto:", "tel:")):
+            return unquote(href.strip()).partition("?")[0]
+        return self._page.resolve(href)
+
+    def _add_moment(self, element: HtmlElement, moment: str) -> None:
+        if moment not in element.text_content():
+            self._words.append(f" ({moment})")
+
+    def _image(self, element: HtmlElement) -> None:
+        source = self._page.resolve(element.get("data-src") or element.get("src"))
+        text = tidy(element.get("alt", ""))
+        if source or text:
+            links = (Link(source, text),) if source else ()
+            where = self._page.xpath_of(element)
+            self._passages.append(Passage(text, where, "image", self._frames[-1][2], links, slot_of(element)))
+
+    def _microdata(self, element: HtmlElement) -> None:
+        name, value = element.get("itemprop"), tidy(element.get("content", ""))
+        if name and value:
+            where = self._page.xpath_of(element)
+            self._passages.append(Passage(value, where, "embedded", name, slot=slot_of(element)))
+
+    def _flush(self) -> None:
+        text = tidy("".join(self._words))
+        # A link around whole paragraphs belongs to each of them.
+        for url, begin in self._anchors:
+            if inside := tidy("".join(self._words[begin:])):
+                self._links.append(Link(url, inside))
+        if text or self._links:
+            element, role, label = self._frames[-1]
+            where, links = self._page.xpath_of(element), tuple(dict.fromkeys(self._links))
+            self._passages.append(Passage(text, where, role, label, links, slot_of(element), self._same_line))
+            self._same_line = False
+        self._words.clear()
+        self._links.clear()
+        self._anchors = [(url, 0) for url, _ in self._anchors]

@@ -1,0 +1,136 @@
+"""A fetched or saved page, decoded and parsed at most once."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+from urllib.parse import urljoin
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+from w3lib.url import safe_url_string
+
+from extraction.documents.encoding import decode
+from extraction.documents.tables import Grid
+
+PageKind = Literal["html", "json", "xml", "file"]
+
+_XML_LIST = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:\w+:)?(?:rss|feed|RDF|urlset|sitemapindex)\b")
+_FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+_MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|table|p|a|ul|li|tr|h[1-6]|br|script)[\s>/]", re.I)
+# Browsers carry on after these end tags; libxml2 does not.
+_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
+_XPATH_NAME = re.compile(r"[A-Za-z][\w-]*")
+
+
+@dataclass(eq=False)
+class Page:
+    url: str  # after redirects
+    body: bytes
+    headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+    status: int = 200
+    _paths: dict[HtmlElement, str] = field(default_factory=dict, init=False, repr=False)
+    _grids: dict[HtmlElement, Grid] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def from_text(cls, url: str, text: str, content_type: str = "text/html") -> "Page":
+        return cls(url, text.encode(errors="replace"), {"content-type": f"{content_type}; charset=utf-8"})
+
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        return decode(self.body, self.headers.get("content-type", ""))
+
+    @property
+    def text(self) -> str:
+        return self._decoded[0]
+
+    @property
+    def encoding(self) -> str:
+        return self._decoded[1]
+
+    @cached_property
+    def kind(self) -> PageKind:
+        """By content first, since servers declare types carelessly."""
+        if self.body.startswith(_FILE_SIGNATURES):
+            return "file"
+        if self.json is not None:
+            return "json"
+        if _XML_LIST.match(self.text[:2000]):
+            return "xml"
+        is_html = _MARKUP.search(self.text[:20_000]) or "html" in self.headers.get("content-type", "")
+        return "html" if is_html else "file"
+
+    @cached_property
+    def json(self) -> Any:
+        """The parsed body if it is a JSON object or array, else None."""
+        if not self.text[:200].lstrip().startswith(("{", "[")):
+            return None
+        try:
+            return json.loads(self.text)
+        except (ValueError, RecursionError):
+            return None
+
+    @cached_property
+    def root(self) -> HtmlElement:
+        """The HTML tree, without comments. Shared by every reader of the page, so never change it."""
+        parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+        markup = _EARLY_END.sub("", self.text).replace("\0", "") if self.kind == "html" else ""
+        try:
+            return html.document_fromstring(markup.encode(errors="replace"), parser)
+        except etree.ParserError:
+            return html.document_fromstring("<html><body></body></html>")
+
+    @cached_property
+    def base_url(self) -> str:
+        base = self.root.find(".//base[@href]")
+        try:
+            return self.url if base is None else urljoin(self.url, base.get("href", "").strip())
+        except ValueError:
+            return self.url
+
+    def resolve(self, href: str | None) -> str | None:
+        """The fetchable address that a link leads to, or None if it is no web address."""
+        href = (href or "").strip()
+        if not href or href.startswith("#"):
+            return None
+        try:
+            # As in browsers, a query is in the page's own encoding and a path is in UTF-8.
+            encoding = "utf-8" if self.encoding.startswith(("utf", "iso2022")) else self.encoding
+            url = safe_url_string(urljoin(self.base_url, href), encoding)
+        except ValueError:
+            return None
+        return url if url.startswith(("http://", "https://")) else None
+
+    def xpath_of(self, element: HtmlElement) -> str:
+        """As lxml's `getpath`, which takes quadratic time over the rows of a long table."""
+        unplaced = []
+        ancestor = element
+        while ancestor not in self._paths:
+            parent = ancestor.getparent()
+            if parent is None:
+                self._paths[ancestor] = f"/{ancestor.tag!s}"
+                break
+            unplaced.append(parent)
+            ancestor = parent
+        for parent in reversed(unplaced):
+            self._place_children(parent)
+        return self._paths[element]
+
+    def _place_children(self, parent: HtmlElement) -> None:
+        totals = Counter(child.tag for child in parent)
+        seen: Counter[object] = Counter()
+        for position, child in enumerate(parent, 1):
+            seen[child.tag] += 1
+            if not _XPATH_NAME.fullmatch(str(child.tag)):
+                step = f"*[{position}]"
+            else:
+                step = f"{child.tag!s}[{seen[child.tag]}]" if totals[child.tag] > 1 else str(child.tag)
+            self._paths[child] = f"{self._paths[parent]}/{step}"
+
+    def grid(self, table: HtmlElement) -> Grid:
+        if table not in self._grids:
+            self._grids[table] = Grid(table)
+        return self._grids[table]

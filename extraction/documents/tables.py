@@ -1,0 +1,96 @@
+"""An HTML table with its merged cells expanded, so that every cell stands under its own header."""
+
+from lxml.html import HtmlElement
+
+_WIDEST_SPAN = 100
+_LONGEST_HEADER = 60
+
+
+class Grid:
+    def __init__(self, table: HtmlElement) -> None:
+        self.rows: dict[HtmlElement, list[HtmlElement | None]] = {}  # a merged cell fills each place
+        self.header_rows: set[HtmlElement] = set()
+        self._headers: dict[HtmlElement, list[str]] = {}
+        self._expand(table)
+        self._find_headers()
+
+    def cells(self, row: HtmlElement) -> list[tuple[HtmlElement, str]]:
+        """A row's cells with their column headers, those merged down from above included."""
+        places, headers = self.rows.get(row, []), self._headers.get(row, [])
+        is_banner = len(places) > 1 and len(set(places)) == 1
+        found: dict[HtmlElement, str] = {}
+        for column, cell in enumerate(places):
+            if cell is not None:
+                found.setdefault(cell, headers[column] if column < len(headers) and not is_banner else "")
+        return list(found.items())
+
+    def _expand(self, table: HtmlElement) -> None:
+        carried: dict[int, tuple[HtmlElement, int]] = {}  # column: the cell, and rows still to cover
+        for row in table.iter("tr"):
+            if next(row.iterancestors("table")) is not table:
+                continue
+            places = {column: cell for column, (cell, _) in carried.items()}
+            carried = {column: (cell, left - 1) for column, (cell, left) in carried.items() if left > 1}
+            column = 0
+            for cell in _own_cells(row):
+                while column in places:
+                    column += 1
+                down = _span(cell, "rowspan")
+                for _ in range(min(_span(cell, "colspan"), _WIDEST_SPAN)):
+                    places[column] = cell
+                    if down > 1:
+                        carried[column] = (cell, down - 1)
+                    column += 1
+            self.rows[row] = [places.get(column) for column in range(max(places, default=-1) + 1)]
+
+    def _find_headers(self) -> None:
+        headers: list[str] = []
+        follows_header = False
+        for row, places in self.rows.items():
+            if _is_header(row, places, is_first=not headers):
+                above = headers if follows_header else []
+                headers = [_stacked(above, column, cell) for column, cell in enumerate(places)]
+                self.header_rows.add(row)
+            else:
+                self._headers[row] = headers
+            follows_header = row in self.header_rows
+
+
+def _own_cells(row: HtmlElement) -> list[HtmlElement]:
+    """Old pages wrap cells in a `<form>` or `<font>`."""
+    if all(child.tag in ("td", "th") for child in row):
+        return list(row)
+    return [cell for cell in row.iter("td", "th") if next(cell.iterancestors("tr")) is row]
+
+
+def _span(cell: HtmlElement, name: str) -> int:
+    value = cell.get(name, "").strip()
+    return max(int(value), 1) if value.isdecimal() and len(value) < 6 else 1
+
+
+def _text(cell: HtmlElement | None) -> str:
+    return "" if cell is None else " ".join(cell.text_content().split())
+
+
+def _is_header(row: HtmlElement, places: list[HtmlElement | None], is_first: bool) -> bool:
+    cells = {cell for cell in places if cell is not None}
+    if len(cells) < 2:
+        return False
+    parent = row.getparent()
+    if parent is not None and parent.tag == "thead":
+        return True
+    if not is_first and not any(cell.tag == "th" for cell in cells):
+        return False
+    worded = [cell for cell in cells if _text(cell)]
+    return len(worded) > 1 and all(cell.tag == "th" or (is_first and _is_bold_word(cell)) for cell in worded)
+
+
+def _is_bold_word(cell: HtmlElement) -> bool:
+    text = _text(cell)
+    bold = " ".join(_text(each) for each in cell.iter("b", "strong"))
+    return bold == text and len(text) < _LONGEST_HEADER and not any(map(str.isdigit, text))
+
+
+def _stacked(above: list[str], column: int, cell: HtmlElement | None) -> str:
+    upper, own = above[column] if column < len(above) else "", _text(cell)[:_LONGEST_HEADER]
+    return upper if upper.endswith(own) else f"{upper} / {own}" if upper else own

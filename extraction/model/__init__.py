@@ -1,0 +1,1 @@
+"""Models: hosted and embedded, behind one cache and meter."""

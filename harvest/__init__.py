@@ -1,0 +1,1 @@
+"""The shared nouns (job, field, record, summary) and the ledger."""

@@ -1,0 +1,70 @@
+"""A job: what to harvest, from where, and within what bounds."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+import pydantic
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat
+
+from harvest.fields import Field, columns, fields_of
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Share = Annotated[float, pydantic.Field(ge=0, le=1)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Start(_Section):
+    """One list. Selectors are CSS or XPath, and override detection."""
+
+    url: str
+    list: str | None = None  # each record's block
+    next: str | None = None  # the control that leads to the next page
+    detail: str | None = None  # within a block, the link to the record's own page
+    follow: str | None = None  # links that lead to lists
+    single: bool = False  # the page is one record
+    browser: bool | None = None  # None: only on signs that it is needed
+    form: dict[str, str | tuple[str, ...]] | None = None  # submitted first
+    headers: dict[str, str] = {}  # header name: the environment variable that holds its value
+    cookies: dict[str, str] = {}  # cookie name: the environment variable that holds its value
+    storage_state: str | None = None  # a file saved by Playwright
+
+
+class Budget(_Section):
+    """Limits for one invocation."""
+
+    calls: NonNegativeInt | None = None
+    usd: NonNegativeFloat | None = None
+    pages: NonNegativeInt | None = None
+    minutes: PositiveFloat | None = None
+
+
+class Expect(_Section):
+    """Minimums; a run that misses one is incomplete."""
+
+    records: NonNegativeInt | None = None
+    filled: dict[str, Share] = {}
+
+
+class Job(_Section):
+    start: tuple[Start, ...]
+    record_schema: dict[str, Any] = pydantic.Field(alias="schema")  # self-contained: no $ref, no allOf
+    about: str = ""
+    model: str | None = None
+    reuse: bool = True
+    key: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    date_order: DateOrder | None = None
+    budget: Budget = Budget()
+    expect: Expect = Expect()
+    settings: dict[str, Any] = {}  # Scrapy's and ours; `-s` wins over them
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        return fields_of(self.record_schema)
+
+    @cached_property
+    def columns(self) -> tuple[Field, ...]:
+        return tuple(columns(self.fields))

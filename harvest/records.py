@@ -1,0 +1,58 @@
+"""A record, the proof of each filled cell, and the reason for each empty one."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from harvest.fields import Field
+
+Method = Literal["model", "inferred", "label", "embedded"]
+GapReason = Literal["not_stated", "rejected", "unreadable", "bound_reached"]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    quote: str  # as the source spells it
+    url: str
+    where: str  # an XPath, a JSON path, a page or a cell
+    method: Method
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    value: Any  # of the schema's type; dates are ISO text
+    evidence: tuple[Evidence, ...]  # several for a list, else one
+    review: str | None = None  # why a person should check it
+    rivals: tuple["Cell", ...] = ()  # other values that the sources gave
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    reason: GapReason
+    detail: str = ""
+    tried: tuple[str, ...] = ()  # URLs
+
+
+@dataclass(slots=True)
+class Record:
+    """Cells and gaps are keyed by column, as in `Field.path`."""
+
+    url: str  # its own page, else its listing page
+    cells: dict[str, Cell] = field(default_factory=dict)
+    gaps: dict[str, Gap] = field(default_factory=dict)
+    id: str = ""  # given once the run has seen every record
+
+    def row(self, fields: Iterable[Field]) -> dict[str, Any]:
+        """The record as `records.json` holds it."""
+        return _values(fields, self.cells) | {"_id": self.id, "_url": self.url}
+
+
+def _values(fields: Iterable[Field], cells: Mapping[str, Cell]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for each in fields:
+        if each.kind == "object":
+            nested = _values(each.children, cells)
+            values[each.name] = nested if any(value is not None for value in nested.values()) else None
+        else:
+            values[each.name] = cells[each.path].value if each.path in cells else None
+    return values

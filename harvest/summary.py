@@ -1,0 +1,65 @@
+"""What a run reports about itself. `dataclasses.asdict(summary)` is `summary.json`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["complete", "unconfirmed", "incomplete", "failed"]
+
+EXIT_CODES: dict[Status, int] = {"complete": 0, "unconfirmed": 0, "incomplete": 3, "failed": 1}
+USAGE_EXIT_CODE = 2
+
+
+@dataclass
+class Listing:
+    """The coverage of one start entry."""
+
+    url: str
+    pages: int = 0
+    found: int = 0  # distinct records, before screening
+    duplicates: int = 0
+    screened_out: int = 0
+    empty_blocks: int = 0  # entries of the list that held none of the job's fields
+    stated_total: int | None = None
+    stated_total_exact: bool | None = None
+    stop: str = "interrupted"  # a value of harvest.stops.Stop
+
+
+@dataclass(frozen=True)
+class Failure:
+    url: str
+    reason: str
+
+
+@dataclass
+class ModelUse:
+    """For this invocation."""
+
+    name: str = ""
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0  # None when the model has no known price
+    cached_readings: int = 0
+
+
+@dataclass
+class Changes:
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+
+
+@dataclass
+class Summary:
+    status: Status
+    records: int = 0
+    reasons: list[str] = field(default_factory=list)  # why the status is not `complete`, as sentences
+    listings: list[Listing] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    filled: dict[str, int] = field(default_factory=dict)  # filled cells by column
+    cells_for_review: int = 0
+    model: ModelUse = field(default_factory=ModelUse)
+    changes: Changes = field(default_factory=Changes)
+    started_at: str = ""  # ISO 8601, UTC
+    seconds: float = 0.0

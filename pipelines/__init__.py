@@ -1,0 +1,1 @@
+"""The items, and the item pipelines that turn them into records."""
