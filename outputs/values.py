@@ -1,0 +1,38 @@
+"""A row of `records.json` as the cells of a flat table."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from harvest.fields import Field
+
+
+def column_names(columns: Sequence[Field]) -> list[str]:
+    return [*(column.path for column in columns), "_id", "_url"]
+
+
+def value_at(row: Mapping[str, Any], path: str) -> Any:
+    """A field's own name may hold dots, so the path cannot simply be split."""
+    if path in row:
+        return row[path]
+    for name, nested in row.items():
+        if isinstance(nested, Mapping) and path.startswith(f"{name}."):
+            value = value_at(nested, path[len(name) + 1 :])
+            if value is not None:
+                return value
+    return None
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, list | tuple) and not any(isinstance(each, dict | list) for each in value):
+        return "; ".join(map(as_text, value))
+    return json.dumps(value, ensure_ascii=False)
+
+
+def utf8(text: str) -> bytes:
+    """A lone surrogate has no UTF-8 form, so it is spelled as JSON spells it."""
+    return text.encode(errors="backslashreplace")
