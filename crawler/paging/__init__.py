@@ -1,1 +1,23 @@
-"""How a list goes on: a module for each kind of paging."""
+"""How a list goes on: a module for each kind of paging. Nothing here fetches or changes a page."""
+
+from crawler.paging.addresses import drops_filter
+from crawler.paging.apis import advance
+from crawler.paging.indexes import Index, find_index
+from crawler.paging.ranking import next_steps
+from crawler.paging.scripted import ScriptControl, script_control, scroll_signs
+from crawler.paging.search_forms import FormMismatch, submit_form
+from crawler.paging.step import Step
+
+__all__ = [
+    "FormMismatch",
+    "Index",
+    "ScriptControl",
+    "Step",
+    "advance",
+    "drops_filter",
+    "find_index",
+    "next_steps",
+    "script_control",
+    "scroll_signs",
+    "submit_form",
+]

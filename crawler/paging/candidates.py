@@ -1,0 +1,109 @@
+"""Weighs every control that may lead on against where it leads and what surrounds it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from crawler.paging.addresses import changes_date, progress, same_host
+from crawler.paging.controls import Candidate, ancestors, is_disabled
+from crawler.paging.dropdowns import dropdown_candidates
+from crawler.paging.links import labelled_candidates
+from crawler.paging.numbers import NumberedPager, numbered_pagers
+from crawler.paging.step import Step
+from crawler.paging.surroundings import in_article_navigation, in_calendar, in_carousel, in_pager
+from crawler.paging.targets import step_of
+from extraction.documents.page import Page
+
+BELIEVED = 0.5
+
+# A label that many controls share belongs to the records, as "read more" does.
+_MOST_ALIKE = 6
+_MOST_PAGERS = 12
+
+Sign = tuple[float, str]
+
+
+def weighed(page: Page) -> list[tuple[Candidate, Step | None]]:
+    """Each candidate with its request, if it has a readable one; the best first."""
+    pagers = list(numbered_pagers(page))
+    pagers = [pager for pager in pagers if len(pagers) <= _MOST_PAGERS or in_pager(pager.container)]
+    numbered = [pager.following for pager in pagers if pager.following]
+    found = []
+    for candidate in _uncommon([*labelled_candidates(page), *numbered, *dropdown_candidates(page)]):
+        if is_disabled(candidate.element):
+            continue
+        step = step_of(page, candidate.element)
+        signs = [*_signs_in_request(page, candidate, step), *_signs_around(page, candidate, step, pagers)]
+        score = candidate.score + sum(weight for weight, _ in signs)
+        evidence = candidate.evidence + tuple(why for weight, why in signs if weight > 0)
+        found.append((replace(candidate, score=score, evidence=evidence), step))
+    return sorted(found, key=lambda each: -each[0].score)
+
+
+def _uncommon(candidates: list[Candidate]) -> list[Candidate]:
+    alike: dict[tuple[str, ...], list[Candidate]] = {}
+    for candidate in candidates:
+        alike.setdefault(candidate.evidence, []).append(candidate)
+    return [
+        candidate
+        for group in alike.values()
+        for candidate in (
+            group if len(group) <= _MOST_ALIKE else [each for each in group[-2:] if in_pager(each.element)]
+        )
+    ]
+
+
+def _leads_by_number(page: Page, step: Step | None) -> bool:
+    return step is not None and progress(page.url, step.url) in ("successor", "paged")
+
+
+def _signs_in_request(page: Page, candidate: Candidate, step: Step | None) -> Iterator[Sign]:
+    if step is None:
+        return
+    if not same_host(page.url, step.url):
+        yield -0.35, "another host"
+    if step.method == "POST":
+        if step.kind == "postback" or candidate.element.tag != "input":
+            yield 0.15 if candidate.kind != "number" else 0.25, f"sends a {step.kind}"
+        return
+    match progress(page.url, step.url):
+        case "successor":
+            yield 0.35, "the URL counts on"
+        case "paged":
+            yield 0.2 + 0.1 * (candidate.kind == "more"), "the URL names a page"
+        case "backward":
+            yield -0.25, "the URL counts back"
+        case "unknown" if changes_date(page.url, step.url):
+            yield -0.3, "another date"
+
+
+def _signs_around(
+    page: Page, candidate: Candidate, step: Step | None, pagers: list[NumberedPager]
+) -> Iterator[Sign]:
+    element = candidate.element
+    if in_pager(element):
+        yield 0.2, "in a pager"
+    if not _leads_by_number(page, step):
+        if in_carousel(element) or in_calendar(element):
+            yield -0.6, "in a carousel or calendar"
+        if in_article_navigation(element):
+            yield -0.3, "between articles"
+    if candidate.kind == "number":
+        return
+    around = ancestors(element, 3)
+    for pager in pagers:
+        if pager.container in around or pager.container.getparent() in around[:2]:
+            yield from _signs_beside_numbers(page, candidate, step, pager)
+            break
+
+
+def _signs_beside_numbers(
+    page: Page, candidate: Candidate, step: Step | None, pager: NumberedPager
+) -> Iterator[Sign]:
+    if pager.following is None:
+        yield 0.1, "beside page numbers"
+        return
+    numbered = step_of(page, pager.following.element)
+    if step is None or numbered is None or step == numbered:
+        yield 0.25, "beside page numbers"
+    elif pager.is_sure and candidate.score < BELIEVED:
+        yield -0.3, "skips the next number"
