@@ -5,9 +5,11 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
+from traceback import clear_frames
 from typing import Any, BinaryIO
 from unicodedata import east_asian_width
 
+from outputs.text_rows import write_text_row
 from outputs.values import as_text, utf8
 
 MOST_ROWS = 1_048_576
@@ -54,6 +56,8 @@ class Book:
         try:
             self.workbook.close()
         except FileCreateError as error:
+            # This frees its half-written ZIP archive now, which would complain once the file is closed.
+            clear_frames(error.args[0].__traceback__)
             raise error.args[0] from None  # the OSError that it wraps
 
     def abandon(self) -> None:
@@ -74,18 +78,10 @@ class Sheet:
 
     def add(self, values: Sequence[Any], tinted: Collection[int] = ()) -> None:
         row = self._next_row(values)
-        write_string = self._sheet.write_string
+        if not tinted and write_text_row(self._sheet, row, values):
+            return
         for column, value in enumerate(values):
-            if (
-                type(value) is str
-                and not tinted
-                and len(value) < 16_000
-                and value.isascii()
-                and value[:1] != "<"
-            ):
-                if value:
-                    write_string(row, column, value)
-            elif value is not None:
+            if value is not None and value != "":
                 self._write(row, column, value, column in tinted)
 
     def add_heading(self, titles: Sequence[str]) -> None:
@@ -121,7 +117,9 @@ class Sheet:
 
     def _write(self, row: int, column: int, value: Any, tinted: bool) -> None:
         style = self._book.style(type(value), tinted)
-        if isinstance(value, bool):
+        if type(value) is str:
+            self._write_text(row, column, value, style)
+        elif isinstance(value, bool):
             self._sheet.write_boolean(row, column, value, style)
         elif isinstance(value, int | float) and abs(value) < _LARGEST_EXACT:
             self._sheet.write_number(row, column, value, style)
@@ -139,12 +137,7 @@ class Sheet:
         return self._links < MOST_LINKS and length <= _LONGEST_LINK and bool(_PLAIN_URL.fullmatch(url))
 
     def _write_text(self, row: int, column: int, text: str, style: Any) -> None:
-        text = _fitted(utf8(text).decode())
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would take this for its own markup, and write it unescaped.
-            self._sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
-        else:
-            self._sheet.write_string(row, column, text, style)
+        self._sheet.write_string(row, column, _fitted(utf8(text).decode()), style)
 
 
 def _fitted(text: str) -> str:

@@ -78,10 +78,10 @@ class FullWorkbook:
         self._book.close()
 
     def _add_evidence(self, record_id: str, column: str, cell: Cell) -> None:
-        rivals = "\n".join(map(_describe, cell.rivals)) if cell.rivals else None
+        rivals = "\n".join(map(_describe, cell.rivals))
         for part in cell.evidence:
             source = (part.quote, part.url, part.where, part.method)
-            self._evidence.add((record_id, column, *source, cell.review, rivals))
+            self._evidence.add((record_id, column, *source, cell.review or "", rivals))
 
 
 class _Table:

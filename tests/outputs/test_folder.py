@@ -159,6 +159,8 @@ def test_scraped_text_never_becomes_a_formula(tmp_path, text):
 def test_the_workbook_keeps_each_value(tmp_path, schema, value, shown):
     write(tmp_path, job(value=schema), {"value": value})
     assert sheet_rows(tmp_path)[1][0] == shown
+    if schema is TEXT:
+        assert sheet_rows(tmp_path, "Evidence")[1][:4] == ["r0", "value", shown, URL]
     assert load(tmp_path / "records.json")[0]["value"] in (value, "Infinity")
 
 
@@ -225,7 +227,6 @@ def test_a_workbook_held_open_does_not_stop_the_other_files(tmp_path, monkeypatc
     ("owner", "step", "expected"),
     [(CsvTable, "add", "old"), (FullWorkbook, "add", "new"), (zipfile.ZipFile, "write", "new")],
 )
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_a_full_disk_is_explained_and_leaves_whole_files(tmp_path, monkeypatch, owner, step, expected):
     write(tmp_path, job(name=TEXT), {"name": "old"})
     monkeypatch.setattr(owner, step, lambda *_: fail(errno.ENOSPC))
