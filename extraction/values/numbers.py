@@ -1,0 +1,138 @@
+"""Numbers and money: choosing, among the quantities in a text, the one that the field asks for."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal, localcontext
+from functools import lru_cache
+
+from extraction.values.amounts import CURRENCY, CURRENCY_OF_SIGN, Amount, find_amounts, is_range
+from extraction.values.eras import with_western_years
+from extraction.values.months import MONTH
+from extraction.values.number_words import with_digits_for_words
+from extraction.values.outcome import Context, Parsed, Unparsable
+from extraction.values.spelling import folded, shown
+from extraction.values.wording import end_of_range, field_texts, measure_of
+from harvest.fields import Field
+
+_FREE = re.compile(r"(?:free(?: of charge)?|no (?:charge|fee|cost)|無料|無償)[.!。]?")
+_DATE_OR_NOTE = re.compile(
+    r"(?<!\d)(?:\d{4}(?P<mark>[./-])\d\d?(?P=mark)\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?月\d\d?日|\d\d?:\d\d)(?!\d)"
+    r"|[※*]\d\d?(?![\d,.])|\[\d\d?\]"
+)
+_NAMED_DATE = re.compile(rf"(?:\d\d? )?{MONTH}\.? (?:\d\d?, )?\d{{4}}")
+_RATE_BASE_AFTER = re.compile(
+    r"[^\W\d]{0,6}? ?(?:あたり|当たり|当り|につき|に付き|ごと|毎)|(?:st|nd|rd|th)\b"
+)
+_RATE_BASE_BEFORE = re.compile(r"(?:\bper |第|\bfy ?|[^\d ] ?/ ?)$")
+_FRACTION = re.compile(
+    r"(?<![\d.,/])(?:(?:(?P<whole>\d{1,9}) )?(?P<top>\d\d?)/(?P<bottom>[1-9]\d?)"
+    r"|(?P<under>[1-9]\d{0,2})分の(?P<over>\d{1,3}))(?![\d/])"
+)
+_IN_BRACKETS = re.compile(rf"(?:{CURRENCY})? ?\((?:{CURRENCY})? ?[\d,. ]+%?\)")
+_PRECISION = 100  # digits; more than any amount that is accepted
+
+
+def parse_number(text: str, field: Field, context: Context) -> Parsed:
+    if text.isdecimal() and len(text) < 20:
+        return Parsed(int(text))
+    plain = folded(text)
+    if _FREE.fullmatch(plain) and measure_of(field) == "money":
+        return Parsed(0)
+    with localcontext(prec=_PRECISION):
+        value, doubt = _fraction(plain, field) or _amount(plain, text, field, context)
+        if value == value.to_integral_value():
+            return Parsed(int(value), doubt)
+    if field.kind == "integer":
+        raise Unparsable(f"{shown(text)} is not a whole number; use type: number for this field")
+    return Parsed(float(value), doubt)
+
+
+def _fraction(text: str, field: Field) -> tuple[Decimal, str | None] | None:
+    """2分の1 or 1 1/2, when it is the only number in the text."""
+    match = _FRACTION.search(text) if "/" in text or "分の" in text else None
+    if not match or re.search(r"\d", text[: match.start()] + text[match.end() :]):
+        return None
+    value = Decimal(match["top"] or match["over"]) / Decimal(match["bottom"] or match["under"])
+    if match["whole"] or match["over"] or measure_of(field) == "rate":
+        return value + int(match["whole"] or 0), None
+    if field.kind == "integer":
+        return Decimal(match["top"]), f'{match[0]} was read as "{match["top"]} out of {match["bottom"]}"'
+    return value, f"{match[0]} was read as a fraction"
+
+
+def _amount(plain: str, text: str, field: Field, context: Context) -> tuple[Decimal, str | None]:
+    plain = with_western_years(plain) if "年" in plain else plain
+    plain = _DATE_OR_NOTE.sub(" ", plain)
+    if measure_of(field) == "money" and re.search("[a-z]{3}", plain):
+        plain = _NAMED_DATE.sub(" ", plain)
+    amounts = find_amounts(plain, field, context)
+    if not amounts:
+        plain = with_digits_for_words(plain)
+        amounts = find_amounts(plain, field, context)
+    if not amounts:
+        raise Unparsable(f"no number in {shown(text)}")
+    amount, doubt = (amounts[0], None) if len(amounts) == 1 else _wanted(amounts, plain, field)
+    if _IN_BRACKETS.fullmatch(plain):
+        return -amount.value, "the brackets were read as a minus sign"
+    return amount.value, amount.doubt or doubt or _doubt_about_unit(amount, plain, field)
+
+
+def _wanted(amounts: list[Amount], text: str, field: Field) -> tuple[Amount, str | None]:
+    amounts = _preferring(amounts, lambda amount: not _is_base_of_a_rate(amount, text))
+    measure, currency = measure_of(field), _currency_of(field)
+    doubt = None
+    if measure == "money":
+        amounts = _preferring(amounts, lambda amount: bool(amount.currency))
+        amounts = _preferring(amounts, lambda amount: amount.currency == currency)
+    elif measure == "rate":
+        amounts = _preferring(amounts, lambda amount: amount.unit == "%")
+    elif measure == "count":
+        amounts = _preferring(amounts, lambda amount: not amount.currency)
+    if measure != "money":
+        amounts = _preferring(amounts, lambda amount: _names_unit(field, amount.unit))
+    if measure is None and len(money := _preferring(amounts, lambda a: bool(a.currency))) < len(amounts):
+        amounts, doubt = money, "the text holds several numbers; the sum of money was taken"
+    count = len({amount.value for amount in amounts})
+    if count == 1:
+        return amounts[0], doubt
+    end, spans = end_of_range(field), len(amounts) == 2 and is_range(amounts[0], amounts[1], text)
+    if end is None and not spans:
+        return amounts[0], f"the text holds {count} numbers; the first was taken"
+    amount = (min if end == "low" else max)(amounts, key=lambda amount: amount.value)
+    if end is None:
+        return amount, "the text is a range; its top was taken, as the field says neither min nor max"
+    if not spans and len({amount.currency or amount.unit for amount in amounts}) > 1:
+        doubt = f"the text holds {count} numbers in different units"
+    return amount, doubt
+
+
+def _preferring(amounts: list[Amount], is_better: Callable[[Amount], bool]) -> list[Amount]:
+    return list(filter(is_better, amounts)) or amounts
+
+
+def _is_base_of_a_rate(amount: Amount, text: str) -> bool:
+    """The 1 of 1件あたり or of "per 1 kg", and likewise an ordinal."""
+    before = _RATE_BASE_BEFORE.search(text, max(0, amount.start - 5), amount.start)
+    return not amount.currency and bool(before or _RATE_BASE_AFTER.match(text, amount.end))
+
+
+def _names_unit(field: Field, unit: str) -> bool:
+    is_a_word = len(unit) > 3 or not unit.isascii()
+    return is_a_word and any(unit.removesuffix("s") in text for text in field_texts(field))
+
+
+@lru_cache(maxsize=1024)
+def _currency_of(field: Field) -> str | None:
+    named = {CURRENCY_OF_SIGN[sign] for sign in re.findall(CURRENCY, " ".join(field_texts(field)))}
+    return named.pop() if len(named) == 1 else None
+
+
+def _doubt_about_unit(amount: Amount, text: str, field: Field) -> str | None:
+    wanted = _currency_of(field)
+    if wanted and amount.currency and amount.currency != wanted:
+        return f"the amount is in {amount.currency}, and the field asks for {wanted}"
+    if measure_of(field) == "money" and not amount.currency:
+        is_counted = amount.scale == 1 and re.fullmatch("[%件名人年回]|years?|months?", amount.unit)
+        if is_counted or _is_base_of_a_rate(amount, text):
+            return "the number does not look like a sum of money"
+    return None

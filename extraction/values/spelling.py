@@ -1,0 +1,40 @@
+"""One spelling for the many ways in which pages write the same characters."""
+
+import re
+import unicodedata
+
+# NFKC would turn these marks into digits, and so glue a bullet or a footnote to a number.
+_DIGIT_LIKE = [*range(0x2460, 0x249C), *range(0x2070, 0x208A), *range(0x2776, 0x2794), *map(ord, "¹²³")]
+_VULGAR_FRACTIONS = [*"¼½¾", *map(chr, range(0x2150, 0x215F))]
+_BEFORE_NFKC: dict[int, str | None] = {
+    **dict.fromkeys(_DIGIT_LIKE, " "),
+    **dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad")),
+    **dict.fromkeys(map(ord, "‐‑‒–—―−─"), "-"),
+    **dict.fromkeys(map(ord, "〜∼〰"), "~"),
+    **dict.fromkeys(map(ord, "’‘"), "'"),
+    **{ord(mark): " " + unicodedata.normalize("NFKC", mark).replace("⁄", "/") for mark in _VULGAR_FRACTIONS},
+}
+_LONG_VOWEL_AS_DASH = re.compile(r"(?<![ぁ-ヿ])ー")
+
+
+def normalised(text: str) -> str:
+    """Half-width, with plain dashes and single spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_BEFORE_NFKC))
+        text = _LONG_VOWEL_AS_DASH.sub("-", text)
+    return " ".join(text.split())
+
+
+def folded(text: str) -> str:
+    return normalised(text).lower()
+
+
+def blanked(text: str, start: int, end: int) -> str:
+    """The text with a span turned to spaces, so that positions in it stay true."""
+    return text[:start] + " " * (end - start) + text[end:]
+
+
+def shown(text: str) -> str:
+    """The text as a message quotes it."""
+    text = " ".join(text[:200].split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'

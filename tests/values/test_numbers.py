@@ -1,0 +1,127 @@
+import pytest
+
+from extraction.values import Context, Parsed, Unparsable, parse_value
+from harvest.fields import fields_of
+
+
+def parse(text, name="amount", type="number", description="", **context):
+    node = {"type": type, "description": description}
+    return parse_value(text, fields_of({"properties": {name: node}})[0], Context(**context))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,234", 1234),
+        ("1,234.5", 1234.5),
+        ("1.234,5 €", 1234.5),
+        ("1.234.567", 1234567),
+        ("1\u202f234,50", 1234.5),
+        ("CHF 1'234.50", 1234.5),
+        ("Rs. 12,34,567", 1234567),
+        ("0.125", 0.125),
+        (".5", 0.5),
+        ("1.5e3", 1500),
+        ("￥１，０００－", 1000),
+        ("1億2,000万円", 120_000_000),
+        ("1億 2000万円", 120_000_000),
+        ("1.5億", 150_000_000),
+        ("300千円", 300_000),
+        ("1,200百万円", 1_200_000_000),
+        ("2千5百万円", 25_000_000),
+        ("1万5000円", 15000),
+        ("3兆円", 3 * 10**12),
+        ("金参拾万円", 300_000),
+        ("二千五百", 2500),
+        ("US$4.35m", 4_350_000),
+        ("£50k", 50000),
+        ("1.1 billion dollars", 1_100_000_000),
+        ("two hundred and fifty thousand dollars", 250_000),
+        ("▲1,200", -1200),
+        ("△3.5", -3.5),
+        ("−$5", -5),
+        ("Fee - 500", 500),
+        ("1件あたり上限500万円", 5_000_000),
+        ("一件につき一律十万円", 100_000),
+        ("千葉県 2026年度 300万円（2年間、10件程度）※1", 3_000_000),
+        ("Up to $50,000 over 3 years", 50000),
+        ("500円¹", 500),
+        ("無料", 0),
+        ("12345678901234567890123456789012円", 12345678901234567890123456789012),
+    ],
+)
+def test_amounts_are_exact(text, expected):
+    parsed = parse(text)
+    assert parsed == Parsed(expected)
+    assert type(parsed.value) is type(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [
+        ("100～500万円", 1_000_000, 5_000_000),
+        ("5,000～1万円", 5000, 10000),
+        ("500円～1000万円", 500, 10_000_000),
+        ("50万円以上1億円以下", 500_000, 100_000_000),
+        ("$1-5 million", 1_000_000, 5_000_000),
+        ("$500 - $1 million", 500, 1_000_000),
+        ("between £10k and £50k", 10000, 50000),
+        ("10 -20", 10, 20),
+        ("-5 to 5", -5, 5),
+    ],
+)
+def test_the_field_picks_its_end_of_a_range(text, low, high):
+    assert parse(text, "min_price") == parse(text, "下限額") == Parsed(low)
+    assert parse(text, description="largest award") == Parsed(high)
+    assert parse(text).doubt
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        ("500万円×10件", "採択件数", 10),
+        ("$50,000 over 3 years", "years", 3),
+        ("$5,000 (¥750,000)", "amount_jpy", 750_000),
+        ("12.5% (up to $300)", "percent", 12.5),
+        ("2分の1以内", "補助率", 0.5),
+        ("1½", "size", 1.5),
+        ("120m", "height", 120),
+        ("45.5m²", "area", 45.5),
+        ("平成10年", "founded", 1998),
+    ],
+)
+def test_the_fields_words_pick_the_quantity(text, name, expected):
+    assert parse(text, name) == Parsed(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("1.234", {}, 1.234),
+        ("1.234", {"type": "integer"}, 1234),
+        ("1.234", {"language": "de"}, 1234),
+        ("1,234", {"language": "de"}, 1.234),
+        ("(1,234)", {}, -1234),
+        ("5m", {"name": "size"}, 5_000_000),
+        ("$500", {"description": "in yen"}, 500),
+        ("$500 or $900", {}, 500),
+        ("10件程度", {}, 10),
+    ],
+)
+def test_a_guess_is_marked(text, options, expected):
+    parsed = parse(text, **options)
+    assert parsed.value == expected
+    assert parsed.doubt
+
+
+def test_the_page_proves_what_its_marks_mean():
+    assert parse("1.234", surroundings="zuvor 2.500,00 €") == Parsed(1234)
+    assert parse("1.234", surroundings="was 2,500.00", language="de") == Parsed(1.234)
+
+
+@pytest.mark.parametrize(
+    "text", ["TBA", "一般", "数百万円", "1,2,3", "1万2億", "2026-04-01", "9" * 50, "1.5", "-"]
+)
+def test_what_is_no_whole_number_is_refused(text):
+    with pytest.raises(Unparsable):
+        parse(text, type="integer")
