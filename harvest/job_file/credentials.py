@@ -1,0 +1,52 @@
+"""Keeping secrets out of job files, which get shared and committed. No message here repeats a value."""
+
+import re
+
+from harvest.job_file.nodes import Mistakes, Node, quoted
+
+CREDENTIALS_ADVICE = "Credentials go in the environment or in .env (such as OPENAI_API_KEY)."
+
+_CREDENTIAL_NAME = re.compile(
+    r"(?:api|access|secret|private|openai)[_ -]?key|secret|passw(?:or)?d|credential|authorization"
+    r"|(?:^|[_-])(?:pass|token|cookie)$|[a-z]token$",
+    re.IGNORECASE,
+)
+_URL_WITH_LOGIN = re.compile(r"://[^/?#\s@]*@")
+_URL_WITH_PASSWORD = re.compile(r"://[^/?#\s@:]*:[^/?#\s@]*@")
+_VARIABLE = re.compile(r"\$?\{?([A-Z_][A-Z0-9_]*)\}?")
+
+
+def is_credential_name(name: str) -> bool:
+    return bool(_CREDENTIAL_NAME.search(name))
+
+
+def has_login(url: str) -> bool:
+    return bool(_URL_WITH_LOGIN.search(url if "://" in url else f"://{url}"))
+
+
+def check_settings(node: Node, mistakes: Mistakes, name: str = "settings") -> None:
+    if _URL_WITH_PASSWORD.search(node.text):
+        mistakes.add(node, f"{quoted(name)} holds a URL with a password. {CREDENTIALS_ADVICE}")
+    for key, inner in node.entries.items():
+        # A dotted key is a component's import path, and its value a priority.
+        if is_credential_name(key) and "." not in key and inner.value not in (None, "", True, False):
+            mistakes.add(inner, f"{quoted(key)} does not belong in a job file. {CREDENTIALS_ADVICE}")
+        else:
+            check_settings(inner, mistakes, key)
+    for inner in node.items:
+        check_settings(inner, mistakes, name)
+
+
+def with_variable_names(node: Node, key: str, mistakes: Mistakes) -> Node:
+    """Headers or cookies, each of which must name an environment variable."""
+    names = {}
+    for name, inner in node.entries.items():
+        if variable := _VARIABLE.fullmatch(inner.text):
+            names[name] = inner.holding(variable[1])
+        else:
+            mistakes.add(
+                inner,
+                f"{quoted(f'{key}.{name}')} must be the name of an environment variable, in capitals, "
+                "such as SITE_TOKEN. Put the value itself in the environment or in .env.",
+            )
+    return node.holding(names) if node.is_mapping else node

@@ -1,0 +1,112 @@
+"""Values that remember where they were written, and the mistakes found in them."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from harvest.errors import JobError
+
+MOST_MISTAKES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Node:
+    value: Any  # a scalar, a list of nodes, or a dict of nodes
+    source: str  # a file, or a setting on the command line
+    line: int = 0
+    text: str = ""  # a scalar as it was typed: 007 and 1.10 keep their zeros
+
+    @property
+    def entries(self) -> dict[str, "Node"]:
+        return self.value if isinstance(self.value, dict) else {}
+
+    @property
+    def items(self) -> list["Node"]:
+        return self.value if isinstance(self.value, list) else []
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.value, dict)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.value, list)
+
+    @property
+    def is_scalar(self) -> bool:
+        return not isinstance(self.value, dict | list)
+
+    def holding(self, value: Any) -> "Node":
+        """Another value in the same place."""
+        return replace(self, value=value, text=value if isinstance(value, str) else "")
+
+    def as_text(self) -> "Node":
+        return self.holding(self.text) if self.is_scalar else self
+
+    def nearest(self, path: Iterable[str | int]) -> "Node":
+        """The deepest node along a path."""
+        node = self
+        for step in path:
+            if isinstance(step, int) and step < len(node.items):
+                node = node.items[step]
+            elif isinstance(step, str):
+                node = node.entries.get(step, node)
+        return node
+
+    def plain(self) -> Any:
+        if self.is_mapping:
+            return {key: node.plain() for key, node in self.entries.items()}
+        return [node.plain() for node in self.items] if self.is_list else self.value
+
+    def size(self) -> int:
+        """Roughly, the characters that it would take to write out."""
+        inner = sum(len(key) + node.size() for key, node in self.entries.items())
+        return 10 + len(self.text) + inner + sum(node.size() for node in self.items)
+
+
+class Mistakes:
+    """Collects mistakes, so that the user sees them all at once."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, int, str], None] = {}
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, node: Node, message: str) -> None:
+        self._found[node.source, node.line, message] = None
+
+    def raise_any(self) -> None:
+        found = sorted(self._found, key=lambda mistake: mistake[:2])
+        lines = [f"{source}{f':{line}' if line else ''}: {message}" for source, line, message in found]
+        if hidden := lines[MOST_MISTAKES_SHOWN:]:
+            lines[MOST_MISTAKES_SHOWN:] = [f"... and {len(hidden)} more."]
+        if lines:
+            raise JobError("\n".join(lines)) from None
+
+
+def nearest_spelling(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    spellings = {name.lower(): name for name in known}
+    typed = unicodedata.normalize("NFKC", word[:100]).lower()
+    close = difflib.get_close_matches(typed, spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    if close := nearest_spelling(word, known):
+        return f'Did you mean "{close}"?'
+    return f"Use one of: {', '.join(known[:20])}{', ...' if known[20:] else ''}."
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
+
+
+def colon_hint(node: Node) -> str:
+    """For text where a mapping belongs."""
+    if "：" in node.text:
+        return ' Replace the full-width colon "：" with ": ".'
+    return " Put a space after the colon." if ":" in node.text and "://" not in node.text else ""

@@ -1,0 +1,94 @@
+"""The job's start entries and allowed hosts."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from harvest.job_file.credentials import has_login, with_variable_names
+from harvest.job_file.nodes import Mistakes, Node, colon_hint, quoted
+from harvest.selectors import BadSelector, check_selector
+
+_SELECTOR_KEYS = ("list", "next", "detail", "follow")
+_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.?|[\da-f:.]+")
+
+
+def start_entries(node: Node, folder: Path, mistakes: Mistakes) -> Node:
+    """`start` as a list of mappings, however it was written."""
+    items = node.items if node.is_list else [node]
+    if not items or node.value is None:
+        mistakes.add(node, '"start" is empty. Give the URL of a listing page.')
+        return node.holding([])
+    return node.holding([_entry(item, folder, mistakes) for item in items])
+
+
+def allowed_hosts(node: Node, mistakes: Mistakes) -> Node:
+    hosts = []
+    for item in node.items if node.is_list else [node]:
+        text = item.text.strip()
+        host = _host_of(text if "://" in text else "//" + text.removeprefix("*").removeprefix("."))
+        if host and not has_login(text):
+            hosts.append(item.holding(host))
+        else:
+            mistakes.add(item, '"allow" takes host names, such as [docs.example.org, example.com].')
+    return node.holding(hosts)
+
+
+def beside(folder: Path, written: str) -> Path:
+    """A path in a job file is relative to that file."""
+    return folder / os.path.expanduser(written.replace("\0", ""))  # noqa: PTH111 (pathlib raises on ~nobody)
+
+
+def _entry(node: Node, folder: Path, mistakes: Mistakes) -> Node:
+    entries = dict(node.entries) if node.is_mapping else {"url": node}
+    for key, item in entries.items():
+        if key == "url" and item.is_scalar:
+            entries[key] = _url(item, mistakes)
+        elif key in _SELECTOR_KEYS and item.is_scalar:
+            _check_selector(item, key, mistakes)
+        elif key in ("headers", "cookies"):
+            entries[key] = with_variable_names(item, key, mistakes)
+        elif key == "storage_state" and isinstance(item.value, str):
+            path = beside(folder, item.text).absolute()
+            entries[key] = item.holding(str(path))
+            if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
+                mistakes.add(item, f'"storage_state" names {path}, which is not a file.')
+    return node.holding(entries)
+
+
+def _url(node: Node, mistakes: Mistakes) -> Node:
+    url = node.text.strip()
+    scheme, has_scheme, _ = url.partition("://")
+    if has_login(url):
+        mistakes.add(
+            node,
+            "the start URL holds a user name or password. Remove it, and name an environment variable "
+            "instead: headers: {Authorization: SITE_AUTH}.",
+        )
+    elif scheme.lower() not in ("http", "https") or not has_scheme:
+        bare = not has_scheme and "." in (_host_of(f"//{url}") or "")
+        fix = f" Write {quoted(f'https://{url}')}." if bare else colon_hint(node)
+        mistakes.add(node, f"the start URL {quoted(url)} must begin with http:// or https://.{fix}")
+    elif re.search(r"[\s、，]https?://", url):
+        mistakes.add(node, '"start" has several URLs in one text. Write them as a list: [first, second].')
+    elif not _host_of(url):
+        mistakes.add(node, f"the start URL {quoted(url)} has no valid host and port.")
+    return node.holding(url)
+
+
+def _host_of(url: str) -> str | None:
+    try:
+        parts = urlsplit(url)
+        return parts.hostname if _HOST.fullmatch(parts.hostname or "") and parts.port != 0 else None
+    except ValueError:
+        return None
+
+
+def _check_selector(node: Node, key: str, mistakes: Mistakes) -> None:
+    if not node.text:
+        mistakes.add(node, f'"{key}" is empty. Put quotes round a selector that begins with #.')
+    elif node.value is not None:
+        try:
+            check_selector(node.text)
+        except BadSelector as reason:
+            mistakes.add(node, f'"{key}" has the selector {quoted(node.text)}: {reason}.')
