@@ -1,7 +1,7 @@
 """How a list goes on: a module for each kind of paging. Nothing here fetches or changes a page."""
 
-from crawler.paging.addresses import drops_filter
 from crawler.paging.apis import advance
+from crawler.paging.filters import drops_filter
 from crawler.paging.indexes import Index, find_index
 from crawler.paging.ranking import next_steps
 from crawler.paging.scripted import ScriptControl, script_control, scroll_signs

@@ -2,10 +2,17 @@
 
 import re
 from functools import lru_cache
+from string import punctuation
 from typing import Literal
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-Progress = Literal["successor", "paged", "backward", "unknown"]
+Progress = Literal[
+    "successor",  # the page number or offset moves on
+    "paged",  # it names some page, or carries a cursor
+    "stepped",  # a small number with no known name grows by one
+    "backward",
+    "unknown",
+]
 
 _PAGE_NAME = re.compile(
     r"p|pg|pn|pno|pgno|pnum|cp|seite|pagina|sayfa|strona|paging|pager|pagen\d+|b?paged?\d*"
@@ -19,10 +26,6 @@ _CURSOR_NAME = re.compile(
     r"|continu(?:e|ation)|marker|maxid|sinceid|lastid|next|scrollid|updatedmax"
 )
 _SIZE_NAME = re.compile(r"limit|rows|num|count|size|\w*perpage|\w*pagesize|maxresults|take|top|length|per")
-_INCIDENTAL_NAME = re.compile(
-    r"utm\w+|\w*clid|ga|gl|ref|referr?er|source|spm|\w*sess(?:ion)?(?:id)?|sid|cfid|cftoken|\w*token|csrf\w*"
-    r"|nonce|t|ts|time(?:stamp)?|rnd|rand(?:om)?|qid|chash|submit|x|y|utf8|"
-)
 _PAGE_IN_PATH = re.compile(
     r"(?:(?<![a-z])(?:page|paged|pages|pg|p|pagina|seite)[/_=:-]?|(?:index|list|default)[_-]?)(\d{1,5})(?![\d-])",
     re.I,
@@ -30,9 +33,11 @@ _PAGE_IN_PATH = re.compile(
 _NUMBERED_END = re.compile(r"(.*?)[/_,-]?(\d{1,4})")
 _FILE_ENDING = re.compile(r"(?:/(?:index|default))?(?:\.[a-z]{3,5})?/?$")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]?(?:0[1-9]|1[0-2])(?:[/-]?[0-3]\d)?/?(?:$|&|\.html?)")
-_DATE_NAME = re.compile(r"\w*(?:month|date|week|day)|ym|ymd")
+_DATE_NAME = re.compile(r"\w*(?:month|date|week|day)|ym|ymd|year|nendo")
 _SESSION_IN_PATH = re.compile(r";\w*sess\w*=[^/?]*", re.I)
 _NOT_A_NAME = re.compile(r"[^a-z0-9]")
+_NUMBER = re.compile(r"(\d+)")
+_LARGEST_STEP = 100
 
 
 def plain_name(name: str) -> str:
@@ -62,28 +67,24 @@ def whole_number(value: object) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def _parts(url: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:
-    parts = urlsplit(url)
+def parts_of(url: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:
+    """Host, path and query, equal for URLs that differ only in spelling."""
+    parts = urlsplit(url if url.isascii() else quote(url, punctuation, errors="replace"))
     path = unquote(_SESSION_IN_PATH.sub("", parts.path), "latin-1").rstrip("/")
     query = parse_qsl(parts.query, keep_blank_values=True, encoding="latin-1")
     return parts.netloc.lower().removeprefix("www."), path, tuple(sorted(query))
 
 
 def same_address(one: str, other: str) -> bool:
-    return _parts(one) == _parts(other)
-
-
-def address_key(url: str) -> object:
-    """Equal for URLs that differ only in spelling."""
-    return _parts(url)
+    return parts_of(one) == parts_of(other)
 
 
 def same_host(one: str, other: str) -> bool:
-    return _parts(one)[0] == _parts(other)[0]
+    return parts_of(one)[0] == parts_of(other)[0]
 
 
 def page_number(url: str) -> int | None:
-    _, path, query = _parts(url)
+    _, path, query = parts_of(url)
     for name, value in query:
         if counts_pages(name) and (number := whole_number(value)) is not None:
             return number
@@ -92,7 +93,7 @@ def page_number(url: str) -> int | None:
 
 
 def _offset(url: str) -> int | None:
-    numbers = (whole_number(value) for name, value in _parts(url)[2] if counts_records(name))
+    numbers = (whole_number(value) for name, value in parts_of(url)[2] if counts_records(name))
     return next((number for number in numbers if number is not None), None)
 
 
@@ -105,67 +106,63 @@ def progress(current: str, target: str) -> Progress:
         if there in ((1, 2) if here is None else (here + 1,)):
             return "paged" if here is None and there == 1 else "successor"
         # A large number out of nowhere is an article's, as in WordPress's `?p=1234`.
-        return "paged" if there - (here or 0) < 100 else "unknown"
+        return "paged" if there - (here or 0) < _LARGEST_STEP else "unknown"
+    if there is None and (here or 0) > 1 and same_list(current, target, strictly=True):
+        return "backward"
     here, there = _offset(current), _offset(target)
     if there is not None and there != here:
         return "successor" if there > (here or 0) else "backward"
-    fresh = set(_parts(target)[2]) - set(_parts(current)[2])
+    fresh = set(parts_of(target)[2]) - set(parts_of(current)[2])
     if any(value and holds_cursor(name) for name, value in fresh):
         return "paged"
-    return "successor" if _appends_two(current, target) else "unknown"
+    if _appends_two(current, target):
+        return "successor"
+    return "stepped" if _steps_by_one(current, target) else "unknown"
+
+
+def position(url: str) -> int | None:
+    """The page number or else the offset, to compare URLs of one list."""
+    number = page_number(url)
+    return _offset(url) if number is None else number
+
+
+def same_list(current: str, target: str, strictly: bool = False) -> bool:
+    """The URLs agree but for their place in the list. Unless `strictly`, the target may add parameters."""
+
+    def identity(url: str) -> tuple[str, set[tuple[str, str]]]:
+        _, path, query = parts_of(url)
+        path = _PAGE_IN_PATH.sub("", _FILE_ENDING.sub("", path, count=1)).rstrip("/_-")
+        is_place = (counts_pages, counts_records, sets_size)
+        return path, {(k, v) for k, v in query if v and not (v.isdecimal() and any(f(k) for f in is_place))}
+
+    (path, query), (other_path, other_query) = identity(current), identity(target)
+    if path != other_path and not _appends_two(current, target):
+        return False
+    return query == other_query if strictly else query <= other_query
 
 
 def _appends_two(current: str, target: str) -> bool:
     """`/news/` to `/news/2`, or `list.html` to `list_2.html`."""
-    here, there = (_FILE_ENDING.sub("", _parts(url)[1], count=1) for url in (current, target))
+    here, there = (_FILE_ENDING.sub("", parts_of(url)[1], count=1) for url in (current, target))
     match = _NUMBERED_END.fullmatch(there)
     return bool(match and match[1] == here and int(match[2]) == 2)
 
 
-def same_shape(one: str, other: str) -> bool:
-    """The URLs differ only in their numbers."""
-
-    def shape(url: str) -> str:
-        host, path, query = _parts(url)
-        return re.sub(r"\d+", "0", f"{host}{path}{query}")
-
-    return shape(one) == shape(other)
+def _steps_by_one(current: str, target: str) -> bool:
+    here, there = (
+        _NUMBER.split(f"{path}?{urlencode(query)}") for _, path, query in map(parts_of, (current, target))
+    )
+    changed = [(old, new) for old, new in zip(here, there, strict=False) if old != new]
+    if len(here) != len(there) or len(changed) != 1:
+        return False
+    old, new = map(whole_number, changed[0])
+    return old is not None and new == old + 1 and old < _LARGEST_STEP
 
 
 def changes_date(current: str, target: str) -> bool:
     """The target is another day or month, as in a calendar."""
-    _, path, query = _parts(target)
-    fresh = set(query) - set(_parts(current)[2])
+    _, path, query = parts_of(target)
+    fresh = set(query) - set(parts_of(current)[2])
     if any(value and _DATE_NAME.fullmatch(plain_name(name)) for name, value in fresh):
         return True
-    return path != _parts(current)[1] and bool(_DATE.search(path))
-
-
-def drops_filter(current_url: str, next_url: str) -> bool:
-    """The next URL lost or changed a query parameter that narrows the current list."""
-    _, path, query = _parts(next_url)
-    kept = {(_list_name(name), value) for name, value in query}
-    in_path = set(re.split(r"[/:=]", path))
-    for name, value in _parts(current_url)[2]:
-        if not value or (_list_name(name), value) in kept or value in in_path or _is_no_filter(name, value):
-            continue
-        # A number that grows under a name we do not know is the position in the list.
-        now, later = whole_number(value), whole_number(dict(query).get(name))
-        if now is None or later is None or later <= now or _names_position(query, current_url):
-            return True
-    return False
-
-
-def _list_name(name: str) -> str:
-    return re.sub(r"\[\d*\]$", "", name).lower()
-
-
-def _is_no_filter(name: str, value: str) -> bool:
-    is_position = (counts_pages(name) or counts_records(name)) and whole_number(value) is not None
-    is_incidental = _INCIDENTAL_NAME.fullmatch(plain_name(name))
-    return bool(is_position or is_incidental or holds_cursor(name) or sets_size(name))
-
-
-def _names_position(query: tuple[tuple[str, str], ...], current_url: str) -> bool:
-    fresh = set(query) - set(_parts(current_url)[2])
-    return any(counts_pages(name) or counts_records(name) for name, _ in fresh)
+    return path != parts_of(current)[1] and bool(_DATE.search(path))

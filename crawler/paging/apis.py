@@ -63,6 +63,7 @@ def _follow(step: Step, page: Page, path: Path, value: Any) -> Iterator[Step]:
     is_token = re.search("cursor|token", key, re.I) and not str(value).startswith(("http", "?"))
     if isinstance(value, str) and not is_token and _ADDRESS.fullmatch(value) and (url := page.resolve(value)):
         yield _propose(replace(step, url=url), 0.95, f"{key} is a URL")
+        yield _propose(Step(url), 0.6, f"{key} is a URL")
         return
     if not isinstance(value, str | int):
         return
@@ -102,7 +103,7 @@ def _counter(step: Step, test: Callable[[str], bool]) -> tuple[Parameter, int] |
 def _count_on(step: Step, page: Page, reply: Reply) -> Iterator[Step]:
     """No pointer is given, so a page number or an offset must be moved on."""
     size = _counter(step, sets_size)
-    count = len(reply.records) if reply.records else size[1] if size else 0
+    count = reply.count or (size[1] if size else 0)
     total = reply.total or whole_number(page.headers.get("x-total-count", page.headers.get("x-wp-total")))
     page_count = reply.page_count or whole_number(page.headers.get("x-wp-totalpages"))
     confidence = 0.8 if reply.has_more or total or page_count else _GUESS
@@ -112,24 +113,39 @@ def _count_on(step: Step, page: Page, reply: Reply) -> Iterator[Step]:
             url = f"{step.url[: match.start()]}{int(match[0]) + 1}{step.url[match.end() :]}"
             yield _propose(replace(step, url=url), _GUESS, "the page number in the path, plus one")
             return
-        pages = reply.page and (new_parameter(step, _request_name(reply.page[0])), reply.page[1])
-        offsets = reply.offset and (new_parameter(step, reply.offset[0]), reply.offset[1])
+        yield from _from_the_reply(step, reply, count, total, page_count)
+        return
     if pages and not _is_last_page(reply, pages[1], count, total, page_count):
         yield _propose(with_value(step, pages[0], pages[1] + 1), confidence, f"{pages[0].name} plus one")
-    # An offset may count from 1, so one that reaches the total exactly after an odd start goes on.
-    if offsets and count and (total is None or offsets[1] + count < total + (offsets[1] % 5 == 1)):
+    if offsets and _has_records_after(offsets[1], count, total):
         request = with_value(step, offsets[0], offsets[1] + count)
         yield _propose(request, confidence, f"{offsets[0].name} plus {count}")
-    if not pages and not offsets and (reply.has_more or (total or 0) > count > 0 or (page_count or 0) > 1):
+
+
+def _from_the_reply(
+    step: Step, reply: Reply, count: int, total: int | None, page_count: int | None
+) -> Iterator[Step]:
+    """The request names no place in the list, so the reply's own word for it is tried."""
+    moves: list[tuple[str, int]] = []
+    if reply.page and not _is_last_page(reply, reply.page[1], count, total, page_count):
+        moves += [(name, reply.page[1] + 1) for name in ("page", reply.page[0])]
+    if reply.offset and _has_records_after(reply.offset[1], count, total):
+        moves.append((reply.offset[0], reply.offset[1] + count))
+    for name, value in moves:
+        request = with_value(step, new_parameter(step, name), value)
+        yield _propose(request, 0.6, f"the reply states its place, which may go in {name}")
+    is_short = reply.has_more or (total or 0) > count > 0 or (page_count or 0) > 1
+    if is_short and not reply.page and not reply.offset:
         yield from _guesses(step, reply, count)
 
 
-def _request_name(key: str) -> str:
-    return "page" if plain_name(key) == "currentpage" else key
+def _has_records_after(offset: int, count: int, total: int | None) -> bool:
+    # Offsets such as 1, 11 and 21 count from one.
+    return count > 0 and (total is None or offset + count < total + (offset % count == 1))
 
 
 def _is_last_page(reply: Reply, number: int, count: int, total: int | None, page_count: int | None) -> bool:
-    """Pages may count from 0, so a full page whose number equals the count of pages is the last either way."""
+    """Pages that count from 0 get one request too many, which is the safe mistake."""
     if reply.has_more:
         return False
     if page_count is not None:
@@ -145,6 +161,10 @@ def _guesses(step: Step, reply: Reply, count: int) -> Iterator[Step]:
     if cursor and last_id is not None:
         yield _propose(with_value(step, cursor, last_id), 0.6, f"the last record's id goes in {cursor.name}")
         return
+    for each in parameters_of(step):
+        offset = whole_number(each.value)
+        if offset is not None and count > 1 and offset % count == 0 and not sets_size(each.name):
+            yield _propose(with_value(step, each, offset + count), _GUESS, f"{each.name} may be an offset")
     for name, value in (("page", 2), ("offset", count), ("starting_after", last_id)):
         if value:
             request = with_value(step, new_parameter(step, name), value)

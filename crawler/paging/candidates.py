@@ -3,13 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crawler.paging.addresses import changes_date, progress, same_host
+from crawler.paging.addresses import changes_date, position, progress, same_host
 from crawler.paging.controls import Candidate, ancestors, is_disabled
 from crawler.paging.dropdowns import dropdown_candidates
 from crawler.paging.links import labelled_candidates
 from crawler.paging.numbers import NumberedPager, numbered_pagers
 from crawler.paging.step import Step
-from crawler.paging.surroundings import in_article_navigation, in_calendar, in_carousel, in_pager
+from crawler.paging.successors import successor_candidates
+from crawler.paging.surroundings import (
+    in_article_navigation,
+    in_calendar,
+    in_carousel,
+    in_entry_form,
+    in_pager,
+    in_sidebar,
+)
 from crawler.paging.targets import step_of
 from extraction.documents.page import Page
 
@@ -28,7 +36,11 @@ def weighed(page: Page) -> list[tuple[Candidate, Step | None]]:
     pagers = [pager for pager in pagers if len(pagers) <= _MOST_PAGERS or in_pager(pager.container)]
     numbered = [pager.following for pager in pagers if pager.following]
     found = []
-    for candidate in _uncommon([*labelled_candidates(page), *numbered, *dropdown_candidates(page)]):
+    candidates = _uncommon([*labelled_candidates(page), *numbered, *dropdown_candidates(page)])
+    # Where the page shows its own number, that is better evidence than its URL.
+    if not any(pager.is_sure and pager.following for pager in pagers):
+        candidates += successor_candidates(page)
+    for candidate in candidates:
         if is_disabled(candidate.element):
             continue
         step = step_of(page, candidate.element)
@@ -61,9 +73,11 @@ def _signs_in_request(page: Page, candidate: Candidate, step: Step | None) -> It
         return
     if not same_host(page.url, step.url):
         yield -0.35, "another host"
+    if step.kind == "form" and in_entry_form(candidate.element):
+        yield -0.35, "sends a form that is not a search"
     if step.method == "POST":
-        if step.kind == "postback" or candidate.element.tag != "input":
-            yield 0.15 if candidate.kind != "number" else 0.25, f"sends a {step.kind}"
+        is_numbered = candidate.kind == "number" or bool(_position(step))
+        yield 0.3 if is_numbered else 0.15, f"sends a {step.kind}"
         return
     match progress(page.url, step.url):
         case "successor":
@@ -72,8 +86,15 @@ def _signs_in_request(page: Page, candidate: Candidate, step: Step | None) -> It
             yield 0.2 + 0.1 * (candidate.kind == "more"), "the URL names a page"
         case "backward":
             yield -0.25, "the URL counts back"
-        case "unknown" if changes_date(page.url, step.url):
-            yield -0.3, "another date"
+        case _ if changes_date(page.url, step.url):
+            yield -0.35, "another date"
+        case "stepped":
+            yield 0.25, "a number in the URL grows by one"
+
+
+def _position(step: Step) -> int | None:
+    posted = position(f"?{step.body.decode('latin-1')}") if step.kind == "form" else None
+    return position(step.url) if posted is None else posted
 
 
 def _signs_around(
@@ -87,6 +108,8 @@ def _signs_around(
             yield -0.6, "in a carousel or calendar"
         if in_article_navigation(element):
             yield -0.3, "between articles"
+        if in_sidebar(element) and not in_pager(element):
+            yield -0.1, "in a sidebar"
     if candidate.kind == "number":
         return
     around = ancestors(element, 3)
@@ -105,5 +128,13 @@ def _signs_beside_numbers(
     numbered = step_of(page, pager.following.element)
     if step is None or numbered is None or step == numbered:
         yield 0.25, "beside page numbers"
+    elif pager.is_sure and skips(step, numbered):
+        yield -1, "skips the next number"
     elif pager.is_sure and candidate.score < BELIEVED:
-        yield -0.3, "skips the next number"
+        yield -0.3, "leads elsewhere than the next number"
+
+
+def skips(step: Step, other: Step) -> bool:
+    """It lands further on in the list than `other` does."""
+    far, near = _position(step), _position(other)
+    return far is not None and near is not None and far > near

@@ -22,12 +22,12 @@ ADDRESS_ATTRIBUTES = (
 _CLICKABLE_ATTRIBUTES = frozenset([*ADDRESS_ATTRIBUTES, "onclick", "ng-click", "data-page", "data-action"])
 _HOLDERS = ("span", "div", "li", "td", "img", "p", "i")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z]+")
-_DISABLED = re.compile(r"(?:^|[\s_-])(?:disabled?|inactive|unavailable)(?:$|[\s_-])|[a-z]Disabled(?!:)")
+_DISABLED = re.compile(r"(?:^|[\s_-])(?:disabled?|unavailable)(?:$|[\s_-])|[a-z]Disabled(?!:)")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDDEN_CLASSES = frozenset(["hidden", "hide", "is-hidden", "d-none", "ng-hide", "invisible"])
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
 _CURRENT = re.compile(
-    r"\b(?:is)?(?:active|current|currentpage|selected|cur|curr|now|on|here|act|this|stay)\b"
+    r"(?<!not )\b(?:is)?(?:active|current|currentpage|selected|cur|curr|now|on|here|act|this|stay)\b"
 )
 
 _scanned: WeakKeyDictionary[Page, list["Control"]] = WeakKeyDictionary()
@@ -44,7 +44,7 @@ class Candidate:
     """A control that may lead on, whether or not a request can be read off it."""
 
     element: HtmlElement
-    kind: Literal["next", "more", "number"]
+    kind: Literal["next", "more", "number", "address"]
     score: float
     evidence: tuple[str, ...]
 
@@ -64,7 +64,7 @@ def is_control(element: HtmlElement) -> bool:
     if tag in CONTROL_TAGS:
         return True
     names = element.keys()
-    if not _CLICKABLE_ATTRIBUTES.isdisjoint(names):
+    if not _CLICKABLE_ATTRIBUTES.isdisjoint(names) or (tag in ("li", "span") and "tabindex" in names):
         return next(element.iterdescendants(*CONTROL_TAGS), None) is None
     return "role" in names and element.get("role") in ("button", "link")
 
@@ -92,7 +92,10 @@ def name_words(*names: str | None) -> str:
 
 
 def names_of(element: HtmlElement) -> str:
-    return name_words(element.get("class"), element.get("id"))
+    """Without utility classes that only apply in some state, such as `active:bg-blue`."""
+    return name_words(
+        *(name for name in element.get("class", "").split() if ":" not in name), element.get("id")
+    )
 
 
 def ancestors(element: HtmlElement, levels: int) -> list[HtmlElement]:

@@ -51,8 +51,7 @@ def _lists_pages(select: HtmlElement) -> bool:
         (parent.text if parent is not None else "") if previous is None else previous.tail or previous.text
     )
     names = name_words(select.get("name"), select.get("id"), select.get("class"), option_value(options[1]))
-    words = fold(
-        f"{select.get('aria-label', '')} {(before or '')[-20:]} {text_of(options[1])} {(select.tail or '')[:10]}"
-    )
+    around = [(before or "")[-20:], text_of(options[1]), (select.tail or "")[:10]]
+    words = fold(" ".join([select.get("aria-label", ""), *around]))
     described = f"{names} {words}"
     return not _ABOUT_SIZE.search(names) and bool(_ABOUT_PAGES.search(described) or in_pager(select))

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from lxml.html import HtmlElement
 
-from crawler.paging.addresses import address_key, same_host
+from crawler.paging.addresses import parts_of, same_host
 from crawler.paging.controls import (
     ancestors,
     controls_of,
@@ -18,18 +18,19 @@ from crawler.paging.controls import (
 )
 from crawler.paging.forms import option_value
 from crawler.paging.step import Step
-from crawler.paging.surroundings import in_calendar, in_sidebar, in_site_menu
+from crawler.paging.surroundings import in_calendar, in_entry_form, in_sidebar, in_site_menu
 from crawler.paging.targets import stays, step_of
-from crawler.paging.words import fold
+from crawler.paging.words import fold, meaning_of, numbers_of
 from extraction.documents.page import Page
 
-_COUNT = re.compile(r" ?[(\[] ?\d[\d,]* ?件? ?[)\]]$")
+_COUNT = re.compile(r" ?[(\[] ?(?!(?:19|20)\d\d\))\d[\d,]* ?件? ?[)\]]$")
 _YEAR = r"(?:(?:19|20)\d\d|(?:令和|平成|昭和|[rh]) ?(?:\d{1,2}|元))"
 _ENTRY_PATTERNS = {
     "letters": re.compile(r"[a-z](?: ?[-–~] ?[a-z])?"),
     "kana": re.compile(r"[ぁ-んァ-ン](?: ?行| ?[-~〜] ?[ぁ-んァ-ン]行?)?"),
     "years": re.compile(
-        rf"(?:fy ?)?{_YEAR}(?:[-–/]\d{{2,4}})? ?(?:年度?)?(?: ?\({_YEAR}年?度?\) ?(?:年度?)?)?(?:分|以前|の?一覧)?"
+        rf"(?:fy ?)?{_YEAR}(?:[-–/]\d{{2,4}})? ?(?:年度?)?"
+        rf"(?: ?\({_YEAR}年?度?\) ?(?:年度?)?)?(?:分|以前|の?一覧)?"
     ),
 }
 _OTHER_INITIALS = re.compile(r"#|0 ?[-–~〜] ?9|\d|123|others?|その他|他|英数字?|数字|記号|[a-z]|a ?[-~〜] ?z")
@@ -39,6 +40,9 @@ _CATEGORY_HEADING = re.compile(r"categor(?:y|ies)|genres?|browse by|カテゴリ
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "legend", "caption", "label")
 _LONGEST_CATEGORY = 50
 _MOST_ENTRIES = 500
+_MOST_GROUPS = 40
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|csv|zip|jpe?g|png)(?:$|\?)", re.I)
+_MONTH_NAME = re.compile(r"month|^mm?$", re.I)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,9 @@ class _Entry:
 def find_index(page: Page) -> Index | None:
     if page.kind != "html":
         return None
-    found = [index for holder, entries in _groups(page) if (index := _as_index(page, holder, entries))]
+    groups = ((holder, *_classify(holder, entries)) for holder, entries in _groups(page))
+    known = islice((group for group in groups if group[1]), _MOST_GROUPS)
+    found = [index for group in known if (index := _as_index(page, *group))]
     order = list(_FEWEST)
     return min(
         found,
@@ -103,10 +109,7 @@ def _holder(element: HtmlElement) -> HtmlElement | None:
     parent = None if holder is None else holder.getparent()
     if holder is not None and parent is not None and len(text_of(element).strip()) == 1:
         twins = (holder.getprevious(), holder.getnext())
-        if any(
-            each is not None and each.tag == holder.tag and len(holder) <= 13 and _is_row_of_initials(each)
-            for each in twins
-        ):
+        if any(each is not None and each.tag == holder.tag and _is_row_of_initials(each) for each in twins):
             return parent
     return holder
 
@@ -116,9 +119,8 @@ def _is_row_of_initials(element: HtmlElement) -> bool:
     return bool(texts) and all(len(text) == 1 for text in texts)
 
 
-def _as_index(page: Page, holder: HtmlElement, entries: list[_Entry]) -> Index | None:
-    kind, members = _classify(holder, entries)
-    if not kind or (kind != "categories" and in_calendar(holder) and kind != "years"):
+def _as_index(page: Page, holder: HtmlElement, kind: str, members: list[_Entry]) -> Index | None:
+    if in_calendar(holder) or (holder.tag == "select" and _asks_for_input(holder)):
         return None
     steps: dict[object, Step] = {}
     current = [entry for entry in members if _is_chosen(entry)]
@@ -127,10 +129,10 @@ def _as_index(page: Page, holder: HtmlElement, entries: list[_Entry]) -> Index |
         if step and stays(page, step):
             # A jump within the page leads to no other list.
             current += [entry] if "#" not in step.url and entry not in current else []
-        elif step and same_host(page.url, step.url):
+        elif step and same_host(page.url, step.url) and not _FILE.search(step.url):
             evidence = (f'"{entry.label}" in an index of {kind}',)
             steps.setdefault(
-                (address_key(step.url), step.body),
+                (parts_of(step.url), step.body),
                 replace(step, kind="index", confidence=0.8, evidence=evidence),
             )
     plain = _plain_entries(holder, kind)
@@ -143,11 +145,22 @@ def _as_index(page: Page, holder: HtmlElement, entries: list[_Entry]) -> Index |
     return Index(kind, tuple(steps.values()), elements, is_shown and is_own and not is_beside)
 
 
+def _asks_for_input(select: HtmlElement) -> bool:
+    """The drop-down is part of a date, or the subject of a message."""
+    parent = select.getparent()
+    beside = () if parent is None else parent.iter("select")
+    is_date = any(_MONTH_NAME.search(each.get("name", "")) for each in beside)
+    return is_date or (in_entry_form(select) and not select.get("onchange"))
+
+
 def _classify(holder: HtmlElement, entries: list[_Entry]) -> tuple[str, list[_Entry]]:
     for kind, pattern in _ENTRY_PATTERNS.items():
         members = [entry for entry in entries if pattern.fullmatch(entry.label)]
         labels = {entry.label for entry in members}
-        # Labels that repeat are a column of the records, and S, M, L are sizes.
+        initials = [entry.label for entry in members]
+        if kind == "letters" and sum(a > b for a, b in pairwise(initials)) > len(initials) // 10:
+            continue  # sizes, grades or weekdays
+        # Labels that repeat are a column of the records.
         if members and 2 * len(members) >= len(entries) and 2 * len(labels) >= len(members):
             if kind == "years":
                 return kind, members
@@ -160,9 +173,7 @@ def _classify(holder: HtmlElement, entries: list[_Entry]) -> tuple[str, list[_En
 def _are_categories(holder: HtmlElement, entries: list[_Entry]) -> bool:
     if len({entry.label for entry in entries}) < max(_FEWEST["categories"], 0.8 * len(entries)):
         return False
-    if any(len(entry.label) > _LONGEST_CATEGORY for entry in entries) or all(
-        e.label.isdecimal() for e in entries
-    ):
+    if any(len(entry.label) > _LONGEST_CATEGORY for entry in entries) or _is_pager(entries):
         return False
     counted = sum(entry.is_counted for entry in entries)
     addressed = sum(
@@ -170,6 +181,10 @@ def _are_categories(holder: HtmlElement, entries: list[_Entry]) -> bool:
     )
     is_evident = max(counted, addressed) >= 0.8 * len(entries) or _CATEGORY_HEADING.search(_heading(holder))
     return bool(is_evident) and not in_site_menu(holder)
+
+
+def _is_pager(entries: list[_Entry]) -> bool:
+    return 2 * sum(bool(numbers_of(each.label) or meaning_of(each.label)) for each in entries) > len(entries)
 
 
 def _heading(holder: HtmlElement) -> str:

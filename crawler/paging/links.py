@@ -24,15 +24,17 @@ _BY_NAME = 0.3
 _BY_ICON = 0.2
 _PER_FURTHER_SIGN = 0.08
 _LONGEST_PLAIN_LABEL = 25
+_LONGEST_WORD = 15
 
-_MAY_BE_NAMED = re.compile(r"next|older|more|right|forward|tsugi")
+_MAY_BE_NAMED = re.compile(r"next|older|more|right|forward|tsugi|prev|last|first")
+_POSTBACK_NAME = re.compile(r"__doPostBack\((.{0,200}?)\)")
 _NEXT_NAME = re.compile(
     r"\b(?:(?:btn|page|pg|link|nav)?next(?:page|btn|link|postslink|button)?|older|tsugi)\b"
 )
 _MORE_NAME = re.compile(r"\b(?:load|show) ?more\b")
 _ICON_NAME = re.compile(r"\b(?:chevron|angle|arrow|caret) (?:double |circle )?(?:right|forward)\b")
 _OTHER_NAME = re.compile(r"\b(?:prev|previous|last|first|end|newer)\b")
-_NAMING_ATTRIBUTES = ("class", "id", "name", "data-testid", "data-action")
+_NAMING_ATTRIBUTES = frozenset(["class", "id", "name", "data-testid", "data-action"])
 
 
 def labelled_candidates(page: Page) -> Iterator[Candidate]:
@@ -49,7 +51,7 @@ def judge_label(control: Control) -> Candidate | None:
     meaning = meaning_of(label)
     if meaning == "elsewhere":
         return None
-    said = [(f'text "{label}"', meaning)] if meaning else []
+    said: list[tuple[str, Meaning]] = [(f'text "{label}"', meaning)] if meaning else []
     if meaning or len(label) <= _LONGEST_PLAIN_LABEL:
         said += _said_by_attributes(element, label)
     meanings = {each for _, each in said}
@@ -57,10 +59,12 @@ def judge_label(control: Control) -> Candidate | None:
         return None
     signs = [(_BY_MEANING[each], why) for why, each in said if each != "elsewhere"]
     if _is_rel_next(element):
-        signs.append((_BY_REL, 'rel="next"'))
+        # Around a title, it leads to the next article.
+        is_titled = not meaning and len(label) > _LONGEST_WORD
+        signs.append((_BY_ICON if is_titled else _BY_REL, 'rel="next"'))
     is_more = "more" in meanings
     if meaning or (len(label) <= _LONGEST_PLAIN_LABEL and not numbers_of(label)):
-        names = _names(element)
+        names = _names(element, is_worded=len(label) > 2 and not meaning)
         if meaning in ("arrow", "double arrow", None) and _names_another_way(names):
             return None
         signs += _signs_in_names(names, has_label=bool(label))
@@ -84,20 +88,20 @@ def _said_by_attributes(element: HtmlElement, label: str) -> list[tuple[str, Mea
     return said
 
 
-def _names(element: HtmlElement) -> str:
+def _names(element: HtmlElement, is_worded: bool) -> str:
     """Of the control, its wrapper and its icon; empty if they cannot be of interest."""
-    names = [element.get(name) for name in _NAMING_ATTRIBUTES]
-    for part in islice(element.iter(), 3):
-        source = part.get("src") or part.get("xlink:href") or ""
-        names += [part.get("class") if part is not element else None, source.rpartition("/")[2][:60]]
+    names = [value for name, value in element.items() if name in _NAMING_ATTRIBUTES]
+    if not is_worded:
+        for part in islice(element.iter(), 3):
+            source = part.get("src") or part.get("xlink:href") or ""
+            names += [part.get("class", ""), source.rpartition("/")[2][:60]]
+        names += _POSTBACK_NAME.findall(f"{element.get('href', '')} {element.get('onclick', '')}")
     parent = element.getparent()
-    if parent is not None:
-        outer = f"{parent.get('class', '')} {parent.get('id', '')}"
-        if len(outer) > 1 and len(with_wrappers(element)) > 1:
-            names.append(outer)
-    joined = " ".join(filter(None, names))
-    lowered = joined.lower()
-    return name_words(joined) if _MAY_BE_NAMED.search(lowered) or _OTHER_NAME.search(lowered) else ""
+    outer = "" if parent is None else f"{parent.get('class', '')} {parent.get('id', '')}"
+    if _MAY_BE_NAMED.search(outer.lower()) and len(with_wrappers(element)) > 1:
+        names.append(outer)
+    joined = " ".join(names)
+    return name_words(joined) if _MAY_BE_NAMED.search(joined.lower()) else ""
 
 
 def _names_another_way(names: str) -> bool:

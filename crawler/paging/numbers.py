@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from lxml.html import HtmlElement
 
-from crawler.paging.addresses import page_number, same_address
+from crawler.paging.addresses import page_number, same_address, same_list
 from crawler.paging.controls import (
     Candidate,
     ancestors,
@@ -19,11 +19,15 @@ from crawler.paging.targets import address_of
 from crawler.paging.words import fold, numbers_of
 from extraction.documents.page import Page
 
-_LARGEST_PAGER = 1500  # elements
+_LARGEST_PAGER = 600  # elements
 _LEVELS = 4
+_YEARS = range(1950, 2100)
 _ELLIPSES = ("...", "..", "・・・")
 _SEPARATORS = re.compile(r"[|/·・\[\]<>«»‹›]+|\.{2,}|(?<=\d) (?=\d)")
-_SCREEN_READER_TEXT = re.compile(r"\W*(?:(?:you're on |current )?page|current|現在のページ|ページ目?)?\W*")
+_SCREEN_READER_TEXT = re.compile(
+    r"\W*(?:(?:you're (?:currently )?(?:on|reading) |current |active )?page"
+    r"|current|現在のページ|ページ目?)?\W*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +64,6 @@ def numbered_pagers(page: Page) -> Iterator[NumberedPager]:
 
 def _runs(container: HtmlElement, labels: dict[HtmlElement, str]) -> dict[HtmlElement, list[_Number]]:
     """For each numbered control, the rising numbers that it stands among with no words between."""
-    if next(islice(container.iter(), _LARGEST_PAGER, None), None) is not None:
-        return {}
     runs: list[list[_Number]] = [[]]
     for number in _tokens(container, labels):
         if number is None or (runs[-1] and number.first <= runs[-1][-1].last):
@@ -74,37 +76,46 @@ def _runs(container: HtmlElement, labels: dict[HtmlElement, str]) -> dict[HtmlEl
 
 def _tokens(container: HtmlElement, labels: dict[HtmlElement, str]) -> Iterator[_Number | None]:
     """The numbers in document order, with None for words."""
+    # Numbers may stand directly beside the list itself, which is not worth entering.
+    is_large = next(islice(container.iter(), _LARGEST_PAGER, None), None) is not None
     todo: list[tuple[HtmlElement, str | None]] = [(container, None)]
     while todo:
         element, text = todo.pop()
         if text is not None:
             for piece in _SEPARATORS.split(fold(text)):
-                if numbers := numbers_of(piece):
-                    yield _Number(*numbers, element, False)
-                elif not _SCREEN_READER_TEXT.fullmatch(piece):
-                    yield None
+                yield from _token(piece, element, is_control=False)
         elif element in labels and element is not container:
-            if numbers := numbers_of(labels[element]):
-                yield _Number(*numbers, element, True)
-            elif not _SCREEN_READER_TEXT.fullmatch(labels[element]):
-                yield None
+            yield from _token(labels[element], element, is_control=True)
         elif element.tag == "input" and (numbers := numbers_of(element.get("value", ""))):
             if element.get("type") != "hidden":
                 yield _Number(*numbers, element, False)
+        elif is_large and element is not container and len(element):
+            yield None
         elif element.tag not in ("script", "style", "select"):
             for child in reversed(element):
                 todo += [(element, child.tail or ""), (child, None)]
             todo.append((element, element.text or ""))
 
 
+def _token(text: str, element: HtmlElement, is_control: bool) -> Iterator[_Number | None]:
+    if not text:
+        return
+    if numbers := numbers_of(text):
+        yield _Number(*numbers, element, is_control)
+    elif not _SCREEN_READER_TEXT.fullmatch(text):
+        yield None
+
+
 def _read(
     page: Page, container: HtmlElement, run: list[_Number], labels: dict[HtmlElement, str]
 ) -> NumberedPager | None:
+    if all(number.first in _YEARS for number in run) and page_number(page.url) not in _YEARS:
+        return None
     shown = _shown_as_current(page, run)
     position = shown.last if shown else _implied_position(page, run)
     if position is None:
         return None
-    score = (0.3 if shown else 0.2) + 0.1 * (len(run) > 2)
+    score = (0.35 if shown else 0.2) + 0.15 * (len(run) > 2)
     following = next((each for each in run if each.first == position + 1 and each.is_control), None)
     if following:
         evidence = f'page "{labels[following.element]}" follows {position} in a row of numbers'
@@ -142,6 +153,10 @@ def _shown_as_current(page: Page, run: list[_Number]) -> _Number | None:
 
 def _implied_position(page: Page, run: list[_Number]) -> int | None:
     if not all(number.is_control for number in run):
+        return None
+    # Forums show each topic's own pages beside its title.
+    addresses = [url for number in run[:2] if (url := address_of(page, number.element))]
+    if addresses and not any(same_list(page.url, url) for url in addresses):
         return None
     stated = page_number(page.url)
     if stated is not None:

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
-from crawler.paging.addresses import address_key
+from crawler.paging.addresses import parts_of
 from crawler.paging.apis import advance
-from crawler.paging.candidates import BELIEVED, weighed
+from crawler.paging.candidates import BELIEVED, skips, weighed
 from crawler.paging.controls import ancestors, is_control, is_disabled
 from crawler.paging.dropdowns import option_after_current
 from crawler.paging.feeds import feed_steps, header_steps
 from crawler.paging.step import Step
 from crawler.paging.targets import stays, step_of
 from extraction.documents.page import Page
+from harvest.selectors import select
 
 _PER_AGREEING_CONTROL = 0.15
 _SUREST = 1.5  # the score that counts as certainty
@@ -31,7 +32,7 @@ def next_steps(page: Page, selector: str | None = None) -> list[Step]:
 
 
 def _key(step: Step) -> object:
-    return step.method, address_key(step.url), step.body
+    return step.method, parts_of(step.url), step.body
 
 
 def _distinct(page: Page, steps: Iterable[Step]) -> list[Step]:
@@ -46,10 +47,12 @@ def _detected(page: Page) -> list[Step]:
     """Controls that agree on a request by different evidence strengthen each other."""
     merged: dict[object, Step] = {}
     for candidate, step in weighed(page):
-        if step is None:
+        if step is None or stays(page, step):
             continue
         if (known := merged.get(_key(step))) is None:
-            kind = step.kind if step.kind != "link" or candidate.kind == "next" else candidate.kind
+            kind = (
+                candidate.kind if step.kind == "link" and candidate.kind in ("more", "number") else step.kind
+            )
             merged[_key(step)] = replace(
                 step, kind=kind, confidence=candidate.score, evidence=candidate.evidence
             )
@@ -58,10 +61,11 @@ def _detected(page: Page) -> list[Step]:
             score = known.confidence + _PER_AGREEING_CONTROL
             merged[_key(step)] = replace(known, confidence=score, evidence=evidence)
     ranked = sorted(merged.values(), key=lambda step: -step.confidence)
+    # A runner-up that skips pages would pass the walk's check and lose their records.
     return [
         replace(step, confidence=_confidence(step.confidence))
         for step in ranked
-        if round(step.confidence, 2) >= BELIEVED
+        if round(step.confidence, 2) >= BELIEVED and not skips(step, ranked[0])
     ]
 
 
@@ -70,8 +74,6 @@ def _confidence(score: float) -> float:
 
 
 def _selected(page: Page, selector: str) -> Iterable[Step]:
-    from harvest.selectors import select
-
     for element in select(page.root, selector):
         control = _control_at(page, element)
         if control is not None and not is_disabled(control) and (step := step_of(page, control)):

@@ -9,8 +9,8 @@ from crawler.paging.parameters import Path, leaves
 _GOES_ON = re.compile(r"(?:has|is)?(?:more|next)(?:pages?|results|items|data|records|available)?|hasnextpage")
 _ENDS = re.compile(r"(?:is)?(?:last(?:page)?|done|end|finished)|endofresults|nomore")
 _ONWARD_KEY = re.compile(
-    r"(?:odata)?next(?!update|run|billing|payment|date|time)\w*|endcursor|cursor|after|continuation(?:token)?"
-    r"|scrollid|pagetoken|marker"
+    r"(?:odata)?next(?:page|records|results)?(?:url|uri|link|href|cursor(?:mark)?|token|offset|start|key|marker"
+    r"|no|num|number|index|(?:max)?id)?|endcursor|cursor|after|continuation(?:token)?|scrollid|pagetoken|marker"
 )
 _LINK_KEYS = ("href", "url", "uri", "link", "cursor", "after", "token", "page", "offset")
 _TOTAL = re.compile(
@@ -19,6 +19,7 @@ _TOTAL = re.compile(
 )
 _PAGE_COUNT = re.compile(r"totalpages?|pagecount|pages|lastpage|numpages|nbpages|maxpages?|maxnumpages")
 _PAGE = re.compile(r"(?:current)?page(?:no|num|number|index)?")
+_OPENING_TAG = re.compile(r"""<\w+(?: class=["'][\w-]+)?""")
 _OFFSET = re.compile(r"offset|start(?:at|index)?|skip")
 
 
@@ -31,6 +32,15 @@ class Reply:
         self.records: list[Any] | None = max(
             arrays, key=lambda array: (bool(array) and isinstance(array[0], dict), len(array)), default=None
         )
+
+    @property
+    def count(self) -> int:
+        """Of the records, be they an array or a piece of ready-made markup."""
+        if self.records:
+            return len(self.records)
+        markup = max((v for _, v in self._facts if isinstance(v, str)), key=len, default="").lstrip()
+        opening = _OPENING_TAG.match(markup)
+        return markup.count(opening[0]) if opening else 0
 
     @property
     def total(self) -> int | None:
@@ -69,7 +79,8 @@ class Reply:
             if (_ONWARD_KEY.fullmatch(names[-1]) or is_inside_next) and value is not True:
                 found.append((path, value))
         # A bare `cursor` beside a `next_cursor` is this page's own.
-        return [each for each in found if "next" in "".join(each[0]).lower()] or found
+        explicit = [each for each in found if "next" in "".join(each[0]).lower()]
+        return explicit or [each for each in found if each[1]]
 
     def _number(self, pattern: re.Pattern[str]) -> int | None:
         found = self._named_number(pattern)

@@ -1,7 +1,9 @@
 """Paging that only a browser can follow: controls with no request to read, and infinite scroll."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from lxml.html import HtmlElement
@@ -20,6 +22,7 @@ from crawler.paging.controls import (
     name_words,
     names_of,
     text_of,
+    with_wrappers,
 )
 from crawler.paging.links import judge_label
 from crawler.paging.surroundings import (
@@ -31,12 +34,16 @@ from crawler.paging.surroundings import (
     in_site_menu,
 )
 from crawler.paging.targets import stays
+from crawler.paging.words import meaning_of, numbers_of
 from extraction.documents.page import Page
 
 _NAMED_HOLDERS = (
     "(//div|//span|//li|//p)[@class[contains(., 'more') or contains(., 'More') or contains(., 'next')]]"
 )
 _LOOKS_PRESSABLE = re.compile(r"\b(?:btn|button|js|trigger|(?:load|show) ?more)\b")
+_HANDLER_PREFIXES = ("onclick", "data-", "ng-", "v-on", "@")
+_LONGEST_PAGER = 50
+_MOST_ALIKE = 2  # above and below the list
 _TOGGLE_ATTRIBUTES = ("aria-expanded", "aria-haspopup", "data-toggle", "data-bs-toggle")
 _SCROLLING = re.compile(
     r"infinite ?(?:scroll|load|list)|endless ?(?:scroll|pag)|\bjscroll|autopager|scroll sentinel"
@@ -65,33 +72,42 @@ def script_control(page: Page) -> ScriptControl | None:
     found = [
         candidate
         for candidate, step in weighed(page)
-        if (step is None or (stays(page, step) and candidate.kind == "more"))
-        and _is_pressable(candidate.element)
+        if (step is None or (stays(page, step) and candidate.kind == "more")) and _is_pressable(candidate)
     ]
     found += _styled_as_buttons(page)
+    alike = Counter(map(_look, found))
     for candidate in found:
         element = candidate.element
-        is_believed = round(candidate.score, 2) >= BELIEVED
-        if _is_usable(element) and (
-            _extends_the_list(candidate, found) if candidate.kind == "more" else is_believed
-        ):
+        if candidate.kind == "more":
+            leads_on = alike[_look(candidate)] <= _MOST_ALIKE and _extends_the_list(candidate)
+        else:
+            leads_on = round(candidate.score, 2) >= BELIEVED
+        if leads_on and _is_usable(element):
             text = " ".join(text_of(element).split()) or element.get("aria-label") or label_of(element)
             return ScriptControl(page.xpath_of(element), "more" if candidate.kind == "more" else "next", text)
     return None
 
 
-def _is_pressable(element: HtmlElement) -> bool:
-    """A pager's last page often keeps its `<a>Next</a>` and only drops the address."""
-    if element.tag != "a" or element.get("href") is not None:
+def _look(candidate: Candidate) -> tuple[str, str | None]:
+    return candidate.evidence[0], candidate.element.get("class")
+
+
+def _is_pressable(candidate: Candidate) -> bool:
+    """On its last page, a pager of real links often keeps `<a>Next</a>` and only drops the address."""
+    element = candidate.element
+    if element.tag != "a":
         return element.tag not in ("link", "option")
-    if set(element.keys()) - {"class", "title", "aria-label", "rel", "style"}:
+    has_handler = any(name.startswith(_HANDLER_PREFIXES) for name in element.attrib)
+    pager = with_wrappers(element)[-1].getparent()
+    if has_handler or candidate.kind == "more" or pager is None:
         return True
-    around = ancestors(element, 2)
-    return (
-        not around
-        or not any(link.get("href", "#")[:1] != "#" for link in around[-1].iter("a"))
-        or (not in_pager(element) and bool(_LOOKS_PRESSABLE.search(names_of(element))))
-    )
+    return not any(map(_is_real_page_link, islice(pager.iter("a"), _LONGEST_PAGER)))
+
+
+def _is_real_page_link(link: HtmlElement) -> bool:
+    href, label = link.get("href", "#"), label_of(link)
+    is_real = "__doPostBack" in href or not href.lower().startswith(("#", "javascript:"))
+    return is_real and bool(href and (numbers_of(label) or meaning_of(label) == "elsewhere"))
 
 
 def _styled_as_buttons(page: Page) -> list[Candidate]:
@@ -109,27 +125,27 @@ def _styled_as_buttons(page: Page) -> list[Candidate]:
 
 
 def _is_usable(element: HtmlElement) -> bool:
+    is_aside = any(each.tag == "aside" for each in element.iterancestors())
     return not (
-        is_hidden(element) or in_carousel(element) or in_calendar(element) or in_consent_banner(element)
+        is_aside
+        or is_hidden(element)
+        or in_carousel(element)
+        or in_calendar(element)
+        or in_consent_banner(element)
     )
 
 
-def _extends_the_list(candidate: Candidate, found: list[Candidate]) -> bool:
+def _extends_the_list(candidate: Candidate) -> bool:
     """As opposed to unfolding one record, a menu or a facet."""
-    element = candidate.element
+    element, why = candidate.element, candidate.evidence[0]
     if any(element.get(name) is not None for name in _TOGGLE_ATTRIBUTES):
+        return False
+    if "toggle" in f"{element.get('onclick')} {element.get('class')}".lower():
         return False
     if in_sidebar(element) or (in_site_menu(element) and not in_pager(element)):
         return False
-    if "load" in candidate.evidence[0] or "読み込" in candidate.evidence[0]:
-        return True
-    alike = [
-        each
-        for each in found
-        if (each.evidence[0], each.element.get("class")) == (candidate.evidence[0], element.get("class"))
-    ]
     return (
-        len(alike) <= 2 and not _in_one_record(element) and candidate.evidence[0].startswith(("text", "aria"))
+        "load" in why or "読み込" in why or (why.startswith(("text", "aria")) and not _in_one_record(element))
     )
 
 

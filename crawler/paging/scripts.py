@@ -120,8 +120,8 @@ class _Reader:
         return "".join(texts)
 
     def _term(self, term: str, variables: dict[str, str]) -> str:
-        if re.fullmatch(_STRING, term):
-            return term[1:-1].replace("\\/", "/")
+        if re.fullmatch(_STRING, term) and "\\" not in (text := term[1:-1].replace("\\/", "/")):
+            return text
         if term.isdecimal() or term in variables:
             return variables.get(term, term)
         if self.value is not None and _OWN_VALUE.fullmatch(term):

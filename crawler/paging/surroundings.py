@@ -14,14 +14,19 @@ _PAGER = re.compile(
 _CAROUSEL = re.compile(
     r"carousel|slider|\bslides?\b|slideshow|swiper|slick|\bowl\b|splide|glide|flickity|lightbox|fancybox"
     r"|\bbx\b|flex direction|\bticker\b|\bbanner\b|rotator|\bplayer\b|\bwizard\b"
+    r"|\b(?:dots|indicators|stepper|rating|stars)\b"
 )
 _CALENDAR = re.compile(r"calendar|datepicker|date picker|\bcal\b|カレンダー")
 _ARTICLE_NAVIGATION = re.compile(
-    r"\b(?:post|article|entry) (?:nav|navi|navigation)\b|\bnext (?:post|article)\b"
+    r"\b(?:post|article|entry) (?:nav|navi|navigation)\b|\bnext (?:post|article)\b|adjacent"
 )
 _CONSENT = re.compile(r"cookie|consent|gdpr|onetrust")
-_MENU = re.compile(r"\b(?:g ?navi?|global ?nav\w*|navbar|menu|mega ?menu|header|footer|breadcrumbs?)\b")
+_MENU = re.compile(
+    r"\b(?:g ?navi?|gnb|share|sharing|social"
+    r"|global ?nav\w*|navbar|menu|mega ?menu|header|footer|breadcrumbs?)\b"
+)
 _SIDEBAR = re.compile(r"\b(?:side|sidebar|aside|widget|facets?|refine\w*|secondary)\b")
+_ENTRY_TYPES = ("password", "email", "tel", "file")
 _LAYOUT = re.compile(r"\b(?:has|with|no|without) \w+")
 
 
@@ -80,3 +85,10 @@ def in_sidebar(element: HtmlElement) -> bool:
     if any(each.tag == "aside" or each.get("role") == "complementary" for each in ancestors(element, 30)):
         return True
     return bool(_SIDEBAR.search(_LAYOUT.sub("", _describe(element, 4))))
+
+
+def in_entry_form(element: HtmlElement) -> bool:
+    """A form that takes a message, a file or a login, and so must not be sent on a guess."""
+    form = next(element.iterancestors("form"), None)
+    fields = () if form is None else form.iter("input", "textarea")
+    return any(each.tag == "textarea" or each.get("type", "").lower() in _ENTRY_TYPES for each in fields)

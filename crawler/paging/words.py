@@ -30,7 +30,8 @@ _ENTRIES = (
 )
 _NEXT_PAGE = (
     r"(?:(?:go|move|skip|jump) to |to |show |view |see |load )?(?:the )?next "
-    rf"(?:(?:results? )?page(?: of \w+)?(?: page)?(?: \d+)?|\d+(?: (?:{_ENTRIES}))?|(?:set of )?(?:{_ENTRIES}))",
+    r"(?:(?:results? )?page(?: of \w+)?(?: page)?(?: \d+)?"
+    rf"|\d+(?: (?:{_ENTRIES}))?|(?:set of )?(?:{_ENTRIES}))",
     r"next ?page",
     r"(?:次|つぎ)の? ?(?:ページ|頁|ぺーじ|\d+ ?(?:件|人|名|社|商品|記事)|結果|検索結果|一覧|リスト)"
     r"(?:[へにを] ?(?:進む|すすむ|移動(?:する|します)?|表示(?:する)?|見る|みる)?|目)?(?: \d+)?",
@@ -40,7 +41,8 @@ _NEXT_PAGE = (
     r"|หน้าถัดไป|الصفحة التالية",
 )
 _NEXT = (
-    r"(?:go to )?next(?: next)?|forward|(?:navigate|chevron|arrow|keyboard arrow) (?:next|right|forward)",
+    r"(?:go to )?next(?: next| 次へ)?|次へ next|forward"
+    r"|(?:navigate|chevron|arrow|keyboard arrow) (?:next|right|forward)",
     r"(?:次|つぎ)(?:[へに] ?(?:進む|すすむ|移動)?)?|進む|後へ|ネクスト",
     r"다음|suivante?s?|weiter|vor|vorwärts|nächste[rs]?|siguientes?|pr[oó]xim[ao]s?|seguinte|successiv[aoi]"
     r"|avanti|volgende|след(?:ующая|ующие|ующий)?|далее|дальше|впер[её]д|далі|наступна|następn[ae]|dalej"
@@ -53,9 +55,11 @@ _OLDER = (
     r"ältere (?:beiträge|einträge|artikel)|articles plus anciens|entradas (?:antiguas|anteriores)",
 )
 _MORE = (
-    r"(?:load|show|view|see|get|display|fetch) (?:\d+ )?more(?: (?!about|info|detail|less|filter|option)\w+){0,2}",
+    r"(?:load|show|view|see|get|display|fetch) (?:\d+ )?more"
+    r"(?: (?!about|info|detail|less|filter|option)\w+){0,2}",
     rf"(?:\d+ )?more(?: (?:{_ENTRIES}))?",
-    r"(?:\w{1,8}を)?(?:もっと|さらに|更に) ?(?:\d+ ?件を?)?(?:\w{1,6}を)?(?:見る|みる|表示(?:する)?|読み込む)(?: \w{0,3} ?\d+ ?件)?",
+    r"(?:\w{1,8}を)?(?:もっと|さらに|更に) ?(?:\d+ ?件を?)?(?:\w{1,6}を)?"
+    r"(?:見る|みる|表示(?:する)?|読み込む)(?: \w{0,3} ?\d+ ?件)?",
     r"続きを(?:表示(?:する)?|読み込む|見る)|加载更多|載入更多|查看更多|더 ?보기|mehr (?:laden|anzeigen)"
     r"|(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar) más|(?:ver|carregar) mais"
     r"|(?:показать|загрузить) ещ[её]",
@@ -78,7 +82,7 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
     ("more", re.compile("|".join(_MORE))),
 )
 _PAGE_NUMBER = re.compile(
-    r"[\[(【<|\s]*(?:(?:go to |current |you're on )?(?:page|seite|p[aá]gina|ページ|p\.?)[ :]*|第)?"
+    r"[\[(【<|\s]*(?:(?:go ?to |current |active |you're on )?(?:page|seite|p[aá]gina|ページ|p\.?)[ :]*|第)?"
     r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?: ?[-–~〜] ?(\d{1,6}))?"
     r" ?(?:ページ目?へ?|[頁页件]目?|\(current\))?[\])】>|,.\s]*"
 )
