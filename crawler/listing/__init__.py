@@ -1,1 +1,24 @@
-"""What a page lists: its record blocks and its stated total."""
+"""What one page says about its list: the records, their stated number, or why there are none."""
+
+from crawler.listing.candidate import Candidate
+from crawler.listing.emptiness import says_empty
+from crawler.listing.feeds import sitemap_children
+from crawler.listing.finder import find_again, find_lists, select_list
+from crawler.listing.scripts import content_frames, script_signs
+from crawler.listing.totals import Total, stated_total
+from crawler.listing.walls import Wall, find_wall
+
+__all__ = [
+    "Candidate",
+    "Total",
+    "Wall",
+    "content_frames",
+    "find_again",
+    "find_lists",
+    "find_wall",
+    "says_empty",
+    "script_signs",
+    "select_list",
+    "sitemap_children",
+    "stated_total",
+]

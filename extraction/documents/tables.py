@@ -26,17 +26,15 @@ class Grid:
 
     def _expand(self, table: HtmlElement) -> None:
         carried: dict[int, tuple[HtmlElement, int]] = {}  # column: the cell, and rows still to cover
-        for row in table.iter("tr"):
-            if next(row.iterancestors("table")) is not table:
-                continue
+        for row in own_rows(table):
             places = {column: cell for column, (cell, _) in carried.items()}
             carried = {column: (cell, left - 1) for column, (cell, left) in carried.items() if left > 1}
             column = 0
-            for cell in _own_cells(row):
+            for cell in own_cells(row):
                 while column in places:
                     column += 1
-                down = _span(cell, "rowspan")
-                for _ in range(min(_span(cell, "colspan"), _WIDEST_SPAN)):
+                down = span_of(cell, "rowspan")
+                for _ in range(min(span_of(cell, "colspan"), _WIDEST_SPAN)):
                     places[column] = cell
                     if down > 1:
                         carried[column] = (cell, down - 1)
@@ -45,25 +43,39 @@ class Grid:
 
     def _find_headers(self) -> None:
         headers: list[str] = []
-        follows_header = False
+        follows_header = has_begun = False
         for row, places in self.rows.items():
-            if _is_header(row, places, is_first=not headers):
+            cells = [cell for cell in dict.fromkeys(places) if cell is not None]
+            if is_header_row(row, cells, is_first=not has_begun):
                 above = headers if follows_header else []
                 headers = [_stacked(above, column, cell) for column, cell in enumerate(places)]
                 self.header_rows.add(row)
             else:
                 self._headers[row] = headers
             follows_header = row in self.header_rows
+            has_begun = has_begun or sum(bool(_text(cell)) for cell in cells) > 1
 
 
-def _own_cells(row: HtmlElement) -> list[HtmlElement]:
+def own_rows(table: HtmlElement) -> list[HtmlElement]:
+    """Without those of the tables inside it."""
+    rows, todo = [], list(reversed(table))
+    while todo:
+        element = todo.pop()
+        if element.tag == "tr":
+            rows.append(element)
+        elif element.tag != "table":
+            todo += reversed(element)
+    return rows
+
+
+def own_cells(row: HtmlElement) -> list[HtmlElement]:
     """Old pages wrap cells in a `<form>` or `<font>`."""
     if all(child.tag in ("td", "th") for child in row):
         return list(row)
     return [cell for cell in row.iter("td", "th") if next(cell.iterancestors("tr")) is row]
 
 
-def _span(cell: HtmlElement, name: str) -> int:
+def span_of(cell: HtmlElement, name: str) -> int:
     value = cell.get(name, "").strip()
     return max(int(value), 1) if value.isdecimal() and len(value) < 6 else 1
 
@@ -72,8 +84,8 @@ def _text(cell: HtmlElement | None) -> str:
     return "" if cell is None else " ".join(cell.text_content().split())
 
 
-def _is_header(row: HtmlElement, places: list[HtmlElement | None], is_first: bool) -> bool:
-    cells = {cell for cell in places if cell is not None}
+def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) -> bool:
+    """`is_first` says that no row of several cells stands above it."""
     if len(cells) < 2:
         return False
     parent = row.getparent()

@@ -1,0 +1,100 @@
+"""How well and how fast lists are found, with no model: `python -m benchmarks.lists FOLDER`.
+
+FOLDER has a folder per site, each with a `page.html` and its rows in `truth.json`. A row is right when
+one block of the top candidate holds all its values, one to one. Extra blocks count against the score.
+"""
+
+import argparse
+import html
+import json
+import re
+import time
+import unicodedata
+from hashlib import sha256
+from pathlib import Path
+from statistics import fmean, median
+from urllib.parse import unquote
+
+from crawler.listing import find_lists, stated_total
+from extraction.documents.document import Block
+from extraction.documents.page import Page
+
+_URL = "https://example.org/list"
+
+
+def fold(text: str) -> str:
+    return re.sub(r"\s", "", unicodedata.normalize("NFKC", html.unescape(text)).casefold())
+
+
+def contents(block: Block) -> str:
+    links = " ".join(f"{link.url} {unquote(link.url)}" for link in block.links())
+    return fold(" ".join(passage.text for passage in block.passages) + links)
+
+
+def count_matches(rows: list[list[str]], blocks: list[str]) -> int:
+    """The largest one-to-one matching of rows to the blocks that hold them."""
+    options = [[n for n, block in enumerate(blocks) if all(value in block for value in row)] for row in rows]
+    taken: dict[int, int] = {}
+
+    def place(row: int, tried: set[int]) -> bool:
+        for block in sorted(options[row], key=taken.__contains__):
+            if block not in tried:
+                tried.add(block)
+                if block not in taken or place(taken[block], tried):
+                    taken[block] = row
+                    return True
+        return False
+
+    return sum(place(row, set()) for row in range(len(rows)))
+
+
+def row_f1(site: Path) -> float:
+    truth = json.loads((site / "truth.json").read_text("utf-8"))
+    rows = [[fold(value) for value in record.values() if value] for record in truth]
+    candidates = find_lists(Page(_URL, (site / "page.html").read_bytes()))
+    blocks = [contents(block) for block in candidates[0].blocks] if candidates else []
+    return 2 * count_matches(rows, blocks) / (len(rows) + len(blocks))
+
+
+def detection_ms(body: bytes) -> float:
+    """Processor time for the list and its total, the best of three, without parsing or building blocks."""
+    times = []
+    for _ in range(3):
+        page = Page(_URL, body)
+        _ = page.root
+        began = time.process_time()
+        candidates = find_lists(page)
+        stated_total(page, candidates[0].size if candidates else 0)
+        times.append(1000 * (time.process_time() - began))
+    return min(times)
+
+
+def generated_table(size: int) -> bytes:
+    rows = "".join(
+        f'<tr><td><a href="/r/{n}">Firm {n}</a></td><td>L-{n}</td><td>York</td></tr>' for n in range(size)
+    )
+    return f"<html><body><table><tr><th>Name</th><th>Licence</th><th>Town</th></tr>{rows}</table>".encode()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--tuning-only", action="store_true", help="leave the held-out third unscored")
+    arguments = parser.parse_args()
+    sites = [path.parent for path in arguments.folder.glob("*/truth.json")]
+    sites.sort(key=lambda site: sha256(site.name.encode()).hexdigest())
+    held_out, tuning = sites[: len(sites) // 3], sites[len(sites) // 3 :]
+
+    scores = {site.name: row_f1(site) for site in tuning}
+    misses = ", ".join(f"{name} {score:.2f}" for name, score in sorted(scores.items()) if score < 0.995)
+    print(f"Row F1, {len(tuning)} tuning sites: {fmean(scores.values()):.3f} ({misses or 'no misses'})")
+    if held_out and not arguments.tuning_only:
+        print(f"Row F1, {len(held_out)} held-out sites: {fmean(map(row_f1, held_out)):.3f}")
+    times = [detection_ms((site / "page.html").read_bytes()) for site in sites]
+    print(f"Detection on the median page: {median(times):.1f} ms")
+    for size in (1_000, 10_000):
+        print(f"Detection on a table of {size:,} rows: {detection_ms(generated_table(size)):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""A selector that a person can paste into a job to get a list that was found."""
+
+import re
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from crawler.listing.groups import Group
+from crawler.listing.outline import kinds_in
+from extraction.documents.page import Page
+from harvest.selectors import select
+
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+_LONGEST_CHAIN = 6
+
+
+def selector_for(page: Page, group: Group) -> str | None:
+    """It names the records if each is one element, and otherwise what contains them."""
+    if group.cut.kind == "like" and len(group.entries) > 1:
+        records = [entry.elements[0] for entry in group.entries]
+        for selector in _chains(records):
+            if select(page.root, selector) == records:
+                return selector
+    containers = list(group.parts)
+    for selector in _chains(containers):
+        if select(page.root, selector) == containers:
+            return selector
+    return " | ".join(map(page.xpath_of, containers)) if len(containers) <= _LONGEST_CHAIN else None
+
+
+def _chains(elements: list[HtmlElement]) -> Iterator[str]:
+    """Ever longer chains of what the elements and their ancestors have in common."""
+    steps: list[str] = []
+    while elements and len(steps) < _LONGEST_CHAIN:
+        steps.insert(0, _common_step(elements))
+        # A bare `li` may be right on this page, but hardly on the next.
+        if len(steps) > 2 or any(mark in step for step in steps for mark in ".#"):
+            yield " > ".join(steps)
+        elements = list(dict.fromkeys(p for e in elements if (p := e.getparent()) is not None))
+
+
+def _common_step(elements: list[HtmlElement]) -> str:
+    first = elements[0]
+    tag = str(first.tag)
+    if not _PLAIN_NAME.fullmatch(tag) or any(element.tag != tag for element in elements):
+        return "*"
+    name = first.get("id", "")
+    if len(elements) == 1 and _PLAIN_NAME.fullmatch(name) and not re.search(r"\d{3}", name):
+        return f"{tag}#{name}"
+    for kind in kinds_in(first.get("class", "")) if tag != "body" else ():
+        if _PLAIN_NAME.fullmatch(kind) and all(kind in e.get("class", "").split() for e in elements):
+            return f"{tag}.{kind}"
+    return tag
