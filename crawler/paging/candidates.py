@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crawler.paging.addresses import changes_date, position, progress, same_host
+from crawler.paging.addresses import changes_date, position, progress, same_host, same_list
 from crawler.paging.controls import Candidate, ancestors, is_disabled
 from crawler.paging.dropdowns import dropdown_candidates
 from crawler.paging.links import labelled_candidates
@@ -18,7 +18,7 @@ from crawler.paging.surroundings import (
     in_pager,
     in_sidebar,
 )
-from crawler.paging.targets import step_of
+from crawler.paging.targets import address_of, step_of
 from extraction.documents.page import Page
 
 BELIEVED = 0.5
@@ -33,7 +33,7 @@ Sign = tuple[float, str]
 def weighed(page: Page) -> list[tuple[Candidate, Step | None]]:
     """Each candidate with its request, if it has a readable one; the best first."""
     pagers = list(numbered_pagers(page))
-    pagers = [pager for pager in pagers if len(pagers) <= _MOST_PAGERS or in_pager(pager.container)]
+    pagers = [pager for pager in pagers if len(pagers) <= _MOST_PAGERS or _pages_this_list(page, pager)]
     numbered = [pager.following for pager in pagers if pager.following]
     found = []
     candidates = _uncommon([*labelled_candidates(page), *numbered, *dropdown_candidates(page)])
@@ -49,6 +49,12 @@ def weighed(page: Page) -> list[tuple[Candidate, Step | None]]:
         evidence = candidate.evidence + tuple(why for weight, why in signs if weight > 0)
         found.append((replace(candidate, score=score, evidence=evidence), step))
     return sorted(found, key=lambda each: -each[0].score)
+
+
+def _pages_this_list(page: Page, pager: NumberedPager) -> bool:
+    """Among many pagers, most belong to single records."""
+    url = address_of(page, pager.following.element) if pager.following else None
+    return in_pager(pager.container) if url is None else same_list(page.url, url)
 
 
 def _uncommon(candidates: list[Candidate]) -> list[Candidate]:
@@ -126,12 +132,16 @@ def _signs_beside_numbers(
         yield 0.1, "beside page numbers"
         return
     numbered = step_of(page, pager.following.element)
-    if step is None or numbered is None or step == numbered:
+    if step is None or numbered is None or _lands_alike(step, numbered):
         yield 0.25, "beside page numbers"
     elif pager.is_sure and skips(step, numbered):
         yield -1, "skips the next number"
     elif pager.is_sure and candidate.score < BELIEVED:
         yield -0.3, "leads elsewhere than the next number"
+
+
+def _lands_alike(step: Step, other: Step) -> bool:
+    return step == other or (_position(step) is not None and _position(step) == _position(other))
 
 
 def skips(step: Step, other: Step) -> bool:

@@ -35,7 +35,9 @@ _ENTRY_PATTERNS = {
 }
 _OTHER_INITIALS = re.compile(r"#|0 ?[-–~〜] ?9|\d|123|others?|その他|他|英数字?|数字|記号|[a-z]|a ?[-~〜] ?z")
 _FEWEST = {"letters": 4, "kana": 3, "years": 2, "categories": 3}
-_CATEGORY_URL = re.compile(r"[/?&_](?:categor(?:y|ies)|cat|cate|genres?|bunya|bunrui)(?:_?id)?[/=_\d-]", re.I)
+_CATEGORY_URL = re.compile(
+    r"[/?&_](?:categor(?:y|ies)|cat|cate|genres?|bunya|bunrui)(?:_?id)?[/=_\d-][^?&#]*", re.I
+)
 _CATEGORY_HEADING = re.compile(r"categor(?:y|ies)|genres?|browse by|カテゴリ|ジャンル|分類|分野|から探す")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "legend", "caption", "label")
 _LONGEST_CATEGORY = 50
@@ -176,9 +178,9 @@ def _are_categories(holder: HtmlElement, entries: list[_Entry]) -> bool:
     if any(len(entry.label) > _LONGEST_CATEGORY for entry in entries) or _is_pager(entries):
         return False
     counted = sum(entry.is_counted for entry in entries)
-    addressed = sum(
-        bool(_CATEGORY_URL.search(e.element.get("href") or e.element.get("value", ""))) for e in entries
-    )
+    # Within one category every link names it, so the names must differ.
+    addresses = (entry.element.get("href") or entry.element.get("value", "") for entry in entries)
+    addressed = len({match[0] for match in map(_CATEGORY_URL.search, addresses) if match})
     is_evident = max(counted, addressed) >= 0.8 * len(entries) or _CATEGORY_HEADING.search(_heading(holder))
     return bool(is_evident) and not in_site_menu(holder)
 

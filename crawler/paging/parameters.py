@@ -43,8 +43,11 @@ def parameters_of(step: Step) -> list[Parameter]:
     elif "urlencoded" in step.content_type:
         encoded["form"] = step.body.decode("latin-1")
     for place, text in encoded.items():
+        values: dict[str, str] = {}
         for pair in filter(None, text.split("&")):
             name, _, value = map(unquote_plus, pair.partition("="))
+            values.setdefault(name, value)  # of a repeated name, the first is the one that gets changed
+        for name, value in values.items():
             inner = _json_object(value)
             found += [Parameter(place, *leaf) for leaf in leaves(value if inner is None else inner, (name,))]
     return found

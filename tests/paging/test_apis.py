@@ -32,6 +32,7 @@ def queries(query, body, **headers):
         ("?page=1&q=%8A%43", {"total_pages": 3}, "?page=2&q=%8A%43"),
         ("?page[number]=1", {"total": 30}, "?page[number]=2"),
         ("?offset=10&limit=50", {"total": 21}, "?offset=20&limit=50"),
+        ('?a=1&a={"page":1}&page=1', {}, '?a=1&a={"page":1}&page=2'),
         ("?start=11", {"total": 21}, "?start=21"),
         ("", {"current_page": 1, "last_page": 2}, "?page=2"),
         ("", {"last": False, "pageable": {"pageNumber": 0}}, "?page=1"),

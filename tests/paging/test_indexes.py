@@ -50,6 +50,7 @@ def test_an_index_leads_to_each_of_its_lists(markup, kind, count):
         items(["Arts", "Health", "Sport"]),
         f"<header><nav>{items(['Arts', 'Health', 'Sport'], '/category/{}')}</nav></header>",
         items(["1", "2", "3", "Next"], "/category/arts/page/{}"),
+        items(["Newest", "Cheapest", "Nearest"], "/category/arts?sort={}"),
         items("ABCDE", "#{}"),
         items("SMTWTFS"),
         items(YEARS, "/report{}.pdf"),

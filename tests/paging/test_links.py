@@ -174,3 +174,8 @@ def test_numbered_rows_are_not_page_numbers():
     assert urls(f'<table>{rows}</table><b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a>') == [
         "/list?page=2"
     ]
+
+
+def test_the_pagers_of_single_records_are_not_the_lists():
+    topic = '<li>Topic <span class="pagination"><b>1</b> <a href="/t/{}?page=2">2</a></span></li>'
+    assert urls("".join(map(topic.format, range(20)))) == []
