@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from extraction.values.kanji import DIGITS, UNITS, kanji_value
 from extraction.values.outcome import Context, Unparsable
-from extraction.values.separators import decimal_of
+from extraction.values.separators import decimal_of, usual_mark
 from extraction.values.spelling import shown
 from extraction.values.wording import field_texts, measure_of
 from harvest.fields import Field
@@ -41,10 +41,11 @@ _FIGURES = r"\d{1,3}(?:[ ']\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w
 _AMOUNT = re.compile(
     rf"""(?P<minus>(?:[▲△]\ ?|マイナス|minus\ |(?<![\w%)])-))?
     (?:(?:us|[acs]|hk|nz)?(?P<before>{CURRENCY})\ ?(?P<inner_minus>-)?)?
-    (?: (?P<kanji>(?:(?:\d[\d,.]*+\ ?|[{DIGITS}]++)?+[{UNITS}](?:\ (?=\d[\d,]*+[{UNITS}円]))?)++
+    (?: (?P<kanji>(?:(?:(?:\d{{1,3}}\ (?=\d{{3}}))?\d[\d,.]*+\ ?|[{DIGITS}]++)?+
+                    [{UNITS}](?:\ (?=\d[\d,]*+[{UNITS}円]))?)++
                  (?:\d[\d,]*+|[{DIGITS}]++)?|[{DIGITS}]++)
       | (?P<figures>{_FIGURES})(?:e(?P<exponent>[+-]?\d\d?)(?!\w))?
-        (?:[ -]?(?P<scale>{"|".join(_SCALE_OF_WORD)})(?![a-z])\.?)?
+        (?:[ -]?(?P<scale>{"|".join(_SCALE_OF_WORD)})(?![a-z&])\.?)?
     )(?=\ ?(?:(?P<after>{CURRENCY})|(?P<unit>%|パーセント|per\ ?cent|[a-z]+|[ヶかカ]月|[^\W\d]))|)""",
     re.VERBOSE,
 )
@@ -109,11 +110,21 @@ def _amount(match: re.Match[str], field: Field, context: Context) -> Amount:
         scale, scale_doubt = _scale(match, currency, field)
         value, doubt = decimal_of(written, context, whole=field.kind == "integer", scaled=scale > 1)
         value, doubt = value.scaleb(int(match["exponent"] or 0)) * scale, doubt or scale_doubt
+    doubt = doubt or _doubt_about_spaces(match, context)
     if match["minus"] or match["inner_minus"]:
         value = -value
     unit = match["unit"] or ""
     unit = "%" if unit in ("パーセント", "percent", "per cent") else unit
     return Amount(*match.span(), value, scale, currency, unit, doubt)
+
+
+def _doubt_about_spaces(match: re.Match[str], context: Context) -> str | None:
+    """In "No.5 300 yen" the space parts two numbers."""
+    figures = match["figures"] or ""
+    if figures.count(" ") != 1 or " 0" in figures or usual_mark(context) == ",":
+        return None
+    rest = match.string[: match.start()] + match.string[match.end() :].removesuffix(match["after"] or "")
+    return f"{shown(figures)} was read as one number" if rest.strip() else None
 
 
 def _scale(match: re.Match[str], currency: str, field: Field) -> tuple[int, str | None]:

@@ -13,7 +13,7 @@ _YEAR_FIRST_LANGUAGES = {"ja", "zh", "ko", "hu", "lt", "mn"}
 _DAY_FIRST_LANGUAGES = set("de fr es it pt nl da nb no fi pl cs sk ro ru uk tr el id vi th he ar hi".split())
 _NAME_OF_ORDER = {"dmy": "day", "mdy": "month", "ymd": "year"}
 _CJK = re.compile("[ぁ-ヿ一-鿿가-힣]")
-_NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d|[./]\d)")
+_NUMERIC_DATE = re.compile(r"(?<![\d./])(?!(?<=-)\d\d?-)(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d|[./]\d)")
 _HALF_WIDTH = str.maketrans("／．－", "/.-")
 
 

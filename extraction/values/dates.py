@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 
 from extraction.values.days import Day, find_days, is_range
 from extraction.values.eras import with_western_years
 from extraction.values.kanji import with_calendar_digits
-from extraction.values.months import with_english_months
+from extraction.values.months import MONTH, with_english_months
 from extraction.values.outcome import Context, Parsed, Unparsable
 from extraction.values.spelling import blanked, folded, shown
 from extraction.values.times import Clock, find_times
@@ -20,8 +21,10 @@ _WEEKDAY = re.compile(
     r"(?![^\W\d])\.?\)?,?"
 )
 _FILLER = re.compile(r"(?<![a-z])(?:at|on|the)(?![a-z])")
-_OPEN_END = re.compile(r" *(?:~|から|以降|より|onwards?)")
+_OPEN_END = re.compile(rf" *(?:~|から|以降|より|onwards?|(?:-|to|until)(?= ?(?:$|\d|{MONTH})))")
 _OPEN_START = re.compile(r"(?:~|until|till) *$")
+_DOTTED_TIME = re.compile(r"(\bat \d\d?|(?<=\d{4})[, ]+\d\d)\.(\d\d)(?!\d|\.\d)")
+_COMPACT_TIME = re.compile(r"(?<=\d{8}t)(\d\d)(\d\d)(\d\d)")
 _LIKELY_YEARS = range(1000, 2200)
 
 
@@ -63,6 +66,10 @@ def _read(text: str, context: Context) -> tuple[list[Day], list[Clock], str]:
     plain = folded(text)
     if not plain.isascii():
         plain = with_calendar_digits(plain)
+    plain = _COMPACT_TIME.sub(
+        r"\1:\2:\3", _DOTTED_TIME.sub(r"\1:\2", plain.replace("anywhere on earth", "aoe"))
+    )
+    weekdays = _WEEKDAY.findall(plain)
     plain = " ".join(_FILLER.sub(" ", _WEEKDAY.sub(" ", with_western_years(plain))).split())
     plain = with_english_months(plain, context.locale[0])
     clocks = find_times(plain)
@@ -73,7 +80,14 @@ def _read(text: str, context: Context) -> tuple[list[Day], list[Clock], str]:
         raise Unparsable(f"no date with a year, month and day in {shown(text)}")
     if days[0].year is None:
         raise Unparsable(f"{shown(text)} does not state the year")
+    if len(days) == len(weekdays) == 1 and not _falls_on(days[0].as_date(), weekdays[0]):
+        days = [replace(days[0], doubt=f"{days[0].as_date()} does not fall on the weekday that is written")]
     return days, clocks, plain
+
+
+def _falls_on(day: date, weekday: str) -> bool:
+    names = ("月火水木金土日"[day.weekday()], "mon tue wed thu fri sat sun".split()[day.weekday()], "祝")
+    return weekday.lstrip("( ").startswith(names)
 
 
 def _wanted_day(days: Sequence[Day], text: str, field: Field) -> tuple[Day, str | None]:

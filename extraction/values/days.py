@@ -20,7 +20,7 @@ _FORMS = [
     re.compile(form)
     for form in (
         r"(?<!\d)(?P<year>\d{4}) ?(?P<mark>[./-]) ?(?P<month>\d\d?) ?(?P=mark) ?(?P<day>\d\d?)(?!\d)"
-        r"(?: *~ *(?P<also>\d\d?)(?![\d./月年-]))?",
+        r"(?:(?: *~ *|-(?<!-\d-)(?<!-\d\d-))(?P<also>\d\d?)(?![\d./月年-]))?",
         r"(?<!\d)(?:(?:(?P<year>\d{4})|(?P<short>\d\d?)) ?[年년][ ,、]*)?(?P<month>\d\d?) ?[月월] ?"
         r"(?P<day>\d\d?(?!\d)|末) ?[日일]?",
         r"(?<!\d)(?P<year>\d{4})年 ?(?P<month>\d\d?)[/.](?P<day>\d\d?)(?!\d)",

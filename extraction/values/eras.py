@@ -18,7 +18,7 @@ _ERA_YEAR = re.compile(
     rf"(?P<era>{_KANJI_NAMES}|(?<![a-z\d.])(?:{_LATIN_NAMES}))\.? ?(?P<year>\d\d?|元)"
     r"(?= ?年| ?\(\d{4}|\)|[./-] ?\d\d?[./-] ?\d)"
     # A range may name its era once: 令和7年12月1日~8年1月5日.
-    r"|(?<!\d)(?P<bare>\d\d?)(?= ?年 ?\d\d? ?月)"
+    r"|(?<!\d)(?P<bare>\d\d?)(?= ?年 ?\d\d? ?月|(?<=~\d)\.\d\d?\.\d)"
 )
 _YEAR_SAID_TWICE = re.compile(r"(?<!\d)(\d{4}) ?(年?) ?\( ?(?:西暦)?(\d{4}) ?(年?) ?\) ?(年?)")
 

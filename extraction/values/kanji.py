@@ -12,12 +12,13 @@ _SMALL_UNITS = {"十": 10, "拾": 10, "廿": 20, "卅": 30, "百": 100, "千": 1
 _LARGE_UNITS = {"万": 10**4, "萬": 10**4, "億": 10**8, "亿": 10**8, "兆": 10**12}
 UNITS = "".join([*_SMALL_UNITS, *_LARGE_UNITS])
 _TERM = re.compile(rf"(\d+(?:\.\d+)?)?([{UNITS}]|$)")
+_STRAY_COMMA = re.compile(r",(?!\d{3}(?!\d)|$)")
 _WELL_FORMED = re.compile(rf"(?:\d++(?:\.\d++)?+(?!\.)|[{UNITS}])++")
 
 
 def kanji_value(numeral: str) -> Decimal:
     plain = numeral.translate(_AS_DIGITS).replace(",", "").replace(" ", "")
-    if not _WELL_FORMED.fullmatch(plain):
+    if not _WELL_FORMED.fullmatch(plain) or _STRAY_COMMA.search(numeral):
         raise Unparsable(f"{shown(numeral)} is not a number")
     total = group = Decimal(0)
     last_small = last_large = 10**16

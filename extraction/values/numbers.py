@@ -29,6 +29,7 @@ _FRACTION = re.compile(
     r"|(?P<under>[1-9]\d{0,2})分の(?P<over>\d{1,3}))(?![\d/])"
 )
 _IN_BRACKETS = re.compile(rf"(?:{CURRENCY})? ?\((?:{CURRENCY})? ?[\d,. ]+%?\)")
+_TOTAL = re.compile(r"\btotal\b|総額|合計")
 _PRECISION = 100  # digits; more than any amount that is accepted
 
 
@@ -88,6 +89,8 @@ def _wanted(amounts: list[Amount], text: str, field: Field) -> tuple[Amount, str
         amounts = _preferring(amounts, lambda amount: amount.unit == "%")
     elif measure == "count":
         amounts = _preferring(amounts, lambda amount: not amount.currency)
+    wants_total = any(_TOTAL.search(words) for words in field_texts(field))
+    amounts = _preferring(amounts, lambda amount: _is_a_total(amount, text) == wants_total)
     if measure != "money":
         amounts = _preferring(amounts, lambda amount: _names_unit(field, amount.unit))
     if measure is None and len(money := _preferring(amounts, lambda a: bool(a.currency))) < len(amounts):
@@ -101,8 +104,8 @@ def _wanted(amounts: list[Amount], text: str, field: Field) -> tuple[Amount, str
     amount = (min if end == "low" else max)(amounts, key=lambda amount: amount.value)
     if end is None:
         return amount, "the text is a range; its top was taken, as the field says neither min nor max"
-    if not spans and len({amount.currency or amount.unit for amount in amounts}) > 1:
-        doubt = f"the text holds {count} numbers in different units"
+    if not spans:
+        doubt = f"the text holds {count} numbers; the {'smallest' if end == 'low' else 'largest'} was taken"
     return amount, doubt
 
 
@@ -114,6 +117,11 @@ def _is_base_of_a_rate(amount: Amount, text: str) -> bool:
     """The 1 of 1件あたり or of "per 1 kg", and likewise an ordinal."""
     before = _RATE_BASE_BEFORE.search(text, max(0, amount.start - 5), amount.start)
     return not amount.currency and bool(before or _RATE_BASE_AFTER.match(text, amount.end))
+
+
+def _is_a_total(amount: Amount, text: str) -> bool:
+    label = re.split(r"[\d,、。;)]", text[max(0, amount.start - 20) : amount.start])[-1]
+    return bool(_TOTAL.search(label))
 
 
 def _names_unit(field: Field, unit: str) -> bool:
@@ -128,6 +136,8 @@ def _currency_of(field: Field) -> str | None:
 
 
 def _doubt_about_unit(amount: Amount, text: str, field: Field) -> str | None:
+    if amount.unit == "割":
+        return "割 counts tenths; the number was left as it is written"
     wanted = _currency_of(field)
     if wanted and amount.currency and amount.currency != wanted:
         return f"the amount is in {amount.currency}, and the field asks for {wanted}"

@@ -37,14 +37,19 @@ def decimal_of(digits: str, context: Context, *, whole: bool, scaled: bool) -> t
     raise Unparsable(f"the separators in {shown(digits)} do not make one number")
 
 
+def usual_mark(context: Context) -> str:
+    """The decimal mark of the page's language."""
+    language, region = context.locale
+    return "," if language in _COMMA_LANGUAGES and region not in _POINT_REGIONS else "."
+
+
 def _is_decimal_mark(mark: str, context: Context, whole: bool) -> tuple[bool, bool]:
     """For 1.234 or 1,234: whether the mark is the decimal one, and whether that is in doubt."""
     if whole and mark == ",":
         return False, False
     if proven := _proven_mark(context.surroundings):
         return mark == proven, False
-    language, region = context.locale
-    usual = "," if language in _COMMA_LANGUAGES and region not in _POINT_REGIONS else "."
+    usual = usual_mark(context)
     if mark == "," and usual == ".":
         return False, False
     return mark == usual and not whole, True

@@ -14,6 +14,7 @@ _BEFORE_NFKC: dict[int, str | None] = {
     **dict.fromkeys(map(ord, "’‘"), "'"),
     **{ord(mark): " " + unicodedata.normalize("NFKC", mark).replace("⁄", "/") for mark in _VULGAR_FRACTIONS},
 }
+_JAPANESE_COMMA_IN_NUMBER = re.compile(r"(?<=\d)、(?=\d{3}(?!\d))")
 _LONG_VOWEL_AS_DASH = re.compile(r"(?<![ぁ-ヿ])ー")
 
 
@@ -21,7 +22,7 @@ def normalised(text: str) -> str:
     """Half-width, with plain dashes and single spaces."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_BEFORE_NFKC))
-        text = _LONG_VOWEL_AS_DASH.sub("-", text)
+        text = _JAPANESE_COMMA_IN_NUMBER.sub(",", _LONG_VOWEL_AS_DASH.sub("-", text))
     return " ".join(text.split())
 
 

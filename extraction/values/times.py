@@ -23,10 +23,11 @@ _ZONES = {
 _OFFSET_OF_ZONE = {name: offset for offset, names in _ZONES.items() for name in names.split()}
 _MERIDIEM = r"[ap]\.?\ ?m(?![a-z])\.?"
 _TIME = re.compile(
-    rf"""(?:(?P<before>午前|午後|(?<![a-z])[ap]m(?=\ ?\d\d?[:時]))\ ?)?
+    rf"""(?:(?P<before>午前|午後|夕方|(?<!深)夜|(?<![a-z])[ap]m(?=\ ?\d\d?[:時]))\ ?)?
     (?<![\d:])(?P<hour>\d\d?)
     (?: :(?P<minute>\d\d)(?::(?P<second>\d\d)(?P<fraction>\.\d{{1,9}})?)?(?!\d)
-      | \ ?時(?!間)(?:\ ?(?P<kanji_minute>\d\d?)\ ?分(?:\ ?(?P<kanji_second>\d\d?)秒)?|(?P<half>半))?
+      | \ ?時(?!間)(?:\ ?(?P<kanji_minute>\d\d?)(?:\ ?分|(?<=時\d\d)(?![\d年月/]))
+          (?:\ ?(?P<kanji_second>\d\d?)秒)?|(?P<half>半))?
       | (?:\.(?P<dotted_minute>\d\d))?
         (?=\ ?(?:{_MERIDIEM}|uhr|noon|midnight|o'clock)|(?:(?<=\ \d)|(?<=\ 1[012]))\ ?-\ ?\d\d?\ ?{_MERIDIEM})
       | h(?P<french_minute>\d\d)?(?![a-z\d])
@@ -84,7 +85,9 @@ def _clock(match: re.Match[str]) -> Clock | None:
     second = int(match["second"] or match["kanji_second"] or 0)
     if hour > _LATEST_HOUR or minute > 59 or second > 59:
         return None
-    meridiem = {"午前": "a", "午後": "p", "noon": "p"}.get(said, said[:1])
+    meridiem = "a" if said.startswith(("a", "午前")) else "p" if said else ""
+    if said == "夜" and not 5 <= hour <= 11:
+        meridiem, hour = "", hour + 12 * (hour == 12)  # the small hours
     doubt = None
     if said == "午前" and hour == 12:
         doubt = "午前12時 was read as noon, but may mean midnight"

@@ -45,6 +45,10 @@ def parse(text, name="amount", type="number", description="", **context):
         ("一件につき一律十万円", 100_000),
         ("千葉県 2026年度 300万円（2年間、10件程度）※1", 3_000_000),
         ("Up to $50,000 over 3 years", 50000),
+        ("総額1億円、1件あたり500万円", 5_000_000),
+        ("1、000円", 1000),
+        ("1 000 万円", 10_000_000),
+        ("$5 B&B", 5),
         ("500円¹", 500),
         ("無料", 0),
         ("12345678901234567890123456789012円", 12345678901234567890123456789012),
@@ -105,6 +109,8 @@ def test_the_fields_words_pick_the_quantity(text, name, expected):
         ("5m", {"name": "size"}, 5_000_000),
         ("$500", {"description": "in yen"}, 500),
         ("$500 or $900", {}, 500),
+        ("100万円(税込110万円)", {"name": "max_price"}, 1_100_000),
+        ("No.5 300円", {}, 5300),
         ("10件程度", {}, 10),
     ],
 )
@@ -120,7 +126,7 @@ def test_the_page_proves_what_its_marks_mean():
 
 
 @pytest.mark.parametrize(
-    "text", ["TBA", "一般", "数百万円", "1,2,3", "1万2億", "2026-04-01", "9" * 50, "1.5", "-"]
+    "text", ["TBA", "一般", "数百万円", "1,2,3", "1万2億", "12,5万円", "2026-04-01", "9" * 50, "1.5", "-"]
 )
 def test_what_is_no_whole_number_is_refused(text):
     with pytest.raises(Unparsable):
