@@ -34,7 +34,7 @@ def read_nodes(path: Path, mistakes: Mistakes) -> Node:
     try:
         with warnings.catch_warnings(action="ignore"):
             documents = [root for root in yaml.compose_all(text) if root.value != ""]
-    except (YAMLError, RecursionError, AssertionError, ValueError, OverflowError) as error:
+    except (YAMLError, RecursionError, AssertionError, ValueError, OverflowError, KeyError) as error:
         raise JobError(_syntax_message(error, text, path)) from None
     if not documents:
         raise JobError(f"{path}: the file is empty.")

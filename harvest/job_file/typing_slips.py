@@ -8,6 +8,8 @@ _SPACE_INDENT = re.compile(r"^ +[^\s#]", re.MULTILINE)
 _INNER_TAB = re.compile(r"(?<=\S)( *)\t[\t ]*")
 _WIDE_SPACE_AFTER_MARK = re.compile(r"(^ *-|:)\u3000+", re.MULTILINE)
 _BLANK_END = re.compile(r"(?<![\t\u3000 ])[\t\u3000 ]++$", re.MULTILINE)
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_JSON_COMMENT = re.compile(r"^[ \t]*+//.*", re.MULTILINE)
 _JSON_START = re.compile(r"\s*[{\[]")
 
 _CAUSES = [
@@ -31,10 +33,10 @@ _CAUSES = [
 
 def mended(text: str) -> str:
     """Mends the slips that have only one meaning. No line moves."""
-    text = _BLANK_END.sub("", text.translate(_INVISIBLE))
+    text = _CODE_FENCE.sub("", _BLANK_END.sub("", text.translate(_INVISIBLE)))
     text = _WIDE_SPACE_AFTER_MARK.sub(r"\1 ", _INNER_TAB.sub(r"\1 ", text))
-    if _JSON_START.match(text):
-        return text.replace("\t", " ")
+    if _JSON_START.match(uncommented := _JSON_COMMENT.sub("", text)):
+        return uncommented.replace("\t", " ")
     if _SPACE_INDENT.search(text):
         return text  # beside spaces, the width of a tab would be a guess
     return _ODD_INDENT.sub(lambda indent: re.sub("[\t\u3000]", "  ", indent[0]), text)

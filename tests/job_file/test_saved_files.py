@@ -23,8 +23,9 @@ ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932"]
         JOB.replace(": ", ":\u3000"),
         JOB.replace("公募の名前", "“公募の名前”"),
         f"---\n{JOB}---\n",
+        f"```yaml\n{JOB}```\n",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_job_is_the_same_however_it_was_saved(load, saved):
     assert load(saved) == load(JOB)
@@ -32,6 +33,10 @@ def test_a_job_is_the_same_however_it_was_saved(load, saved):
 
 def test_json_may_have_tabs_and_escaped_pairs(load):
     assert load(json.dumps({"start": "http://a.org", "fields": ["𠮷"]}, indent="\t")).fields[0].name == "𠮷"
+
+
+def test_json_may_have_comment_lines(load):
+    assert load('// grants\n{"start": "http://a.org",\n  // one field\n  "fields": ["a"],}').columns
 
 
 def test_dates_and_numbers_stay_fit_for_json(load):
@@ -70,8 +75,9 @@ def test_aliases_and_merges_work(load):
             "too large",
         ),
         ("#" * 1_000_001, "1 MB"),
+        (JOB + "%YAML 9.9\n---\na: 1", "not valid YAML"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_a_slip_is_named(refusal, text, message):
     assert message in refusal(text)
