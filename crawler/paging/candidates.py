@@ -83,7 +83,7 @@ def _signs_in_request(page: Page, candidate: Candidate, step: Step | None) -> It
         yield -0.35, "sends a form that is not a search"
     if step.method == "POST":
         is_numbered = candidate.kind == "number" or bool(_position(step))
-        yield 0.3 if is_numbered else 0.15, f"sends a {step.kind}"
+        yield 0.3 if is_numbered else 0.25, f"sends a {step.kind}"
         return
     match progress(page.url, step.url):
         case "successor":

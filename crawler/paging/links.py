@@ -26,6 +26,7 @@ _PER_FURTHER_SIGN = 0.08
 _LONGEST_PLAIN_LABEL = 25
 _LONGEST_WORD = 15
 
+_ONWARD_STEMS = ("next", "older", "more", "tsugi")
 _MAY_BE_NAMED = re.compile(r"next|older|more|right|forward|tsugi|prev|last|first")
 _POSTBACK_NAME = re.compile(r"__doPostBack\((.{0,200}?)\)")
 _NEXT_NAME = re.compile(
@@ -41,9 +42,26 @@ def labelled_candidates(page: Page) -> Iterator[Candidate]:
     for link in page.root.iter("link"):
         if _is_rel_next(link):
             yield Candidate(link, "next", _BY_REL, ('<link rel="next">',))
+    onward: set[HtmlElement | None] = set()  # the rows in which a control for the next page has been met
     for control in controls_of(page):
-        if candidate := judge_label(control):
-            yield candidate
+        if _may_lead_on(control) and (candidate := judge_label(control)):
+            row = with_wrappers(control.element)[-1].getparent()
+            # In `> >>` the second is the last page.
+            if row not in onward or meaning_of(control.label) != "double arrow":
+                yield candidate
+            if candidate.kind == "next":
+                onward.add(row)
+
+
+def _may_lead_on(control: Control) -> bool:
+    """A quick test that spares the menus and the records' own links the full one."""
+    element, label = control.element, control.label
+    if len(label) <= 2 or meaning_of(label):
+        return True
+    parent = element.getparent()
+    values = " ".join([*element.values(), *(() if parent is None else parent.values())])
+    is_described = element.get("title") or element.get("aria-label")
+    return bool(is_described) or any(map(values.lower().__contains__, _ONWARD_STEMS))
 
 
 def judge_label(control: Control) -> Candidate | None:

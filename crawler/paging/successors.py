@@ -25,7 +25,9 @@ def successor_candidates(page: Page) -> Iterator[Candidate]:
     mentioning = [
         control.element
         for control in controls_of(page)
-        if len(control.label) <= _LONGEST_LABEL and mention.search(control.element.get("href", ""))
+        if len(control.label) <= _LONGEST_LABEL
+        and str(wanted) in (href := control.element.get("href", ""))
+        and mention.search(href)
     ]
     for element in mentioning[:_MOST_TRIED] + mentioning[_MOST_TRIED:][-_MOST_TRIED:]:
         url = page.resolve(element.get("href"))

@@ -69,7 +69,8 @@ _ELSEWHERE = (
     r"(?:go to )?(?:the )?(?:prev|previous|back|first|last|end|newer|newest|oldest)\b.*",
     r"(?:前|最初|最後|最終|先頭|末尾|戻る|新しい|上一|首页|尾页|末页|이전|마지막).*",
     r"(?:letzte|zurück|dernière|précédent|[uú]ltim[ao]|anterior|последняя|назад)\b.*",
-    r"next (?:article|post|story|month|week|day|year|slide|image|photo|picture|video|chapter|lesson|step"
+    r"(?:go to (?:the )?)?next (?:article|post|story|month|week|day|year"
+    r"|slide|image|photo|picture|video|chapter|lesson|step"
     r"|question|topic|thread|product|item|event|track|episode)\b.*",
     r"(?:次|翌)の?(?:記事|投稿|月|週|日|年|スライド|画像|写真|話|章|質問|商品|ステップ).*",
 )

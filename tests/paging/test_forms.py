@@ -44,6 +44,14 @@ def test_an_ellipsis_opens_the_next_window_of_a_grid():
     assert posted(grid_pager(("...", 8), (9, 9), (10,), ("...", 11)))["__EVENTARGUMENT"] == "Page$11"
 
 
+def test_an_arrow_is_the_next_postback_and_a_double_one_after_it_is_not():
+    arrow = """<a href="javascript:__doPostBack('grid','{}')">{}</a>"""
+    row = arrow.format("a", "&gt;") + arrow.format("b", "&gt;&gt;")
+    for markup in (row, f'<p class="pager">{row}</p>'):
+        (step,) = next_steps(page_of(web_form(markup)))
+        assert step.body.endswith(b"__EVENTARGUMENT=a")
+
+
 def test_the_last_page_of_a_grid_has_no_step():
     assert next_steps(page_of(grid_pager(("...", 10), (11, 11), (12, 12), (13,)))) == []
 
