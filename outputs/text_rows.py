@@ -1,7 +1,7 @@
 """A short cut through XlsxWriter for rows of ordinary text, which are most of a workbook.
 
-Its own path costs several times as much for each cell. This relies on its `constant_memory` mode, where rows go
-to a file in order, and on two of its private methods.
+Its own path costs several times as much for each cell. This relies on its `constant_memory` mode, where
+rows go to a file in order, and on two of its private methods.
 """
 
 import re
