@@ -1,0 +1,172 @@
+"""The passages and records of a file, gathered as its reader meets paragraphs and tables."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from extraction.documents.document import Block, Link, Passage, Role
+from extraction.documents.files.headers import (
+    Cell,
+    Row,
+    cells_of,
+    find_header,
+    header_at,
+    is_plainly_header,
+)
+from extraction.documents.files.wording import clean, links_of
+
+_TOTAL = re.compile(r"(?:[合小総]\s*)?計|(?:grand |sub-?)?totals?:?", re.I)
+_NOTE = re.compile(r"[※*＊#]|[(（]?(?:注|備考|出典|資料)[\d\s:：)）]|(?:notes?|source):|以上$|以下余白", re.I)
+_FACT_SHEET = re.compile(r"(?:項目|事項|item|field|key)\|(?:内容|詳細|値|details?|value)", re.I)
+_SHARE_OF_A_LIST = 0.4
+
+
+class Content:
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.passages: list[Passage] = []
+        self.problems: list[str] = []
+        self._records: list[tuple[Passage, ...]] = []
+        self._heading: tuple[Passage, ...] = ()
+        self._labels: tuple[str, ...] = ()  # of the latest table that had a header
+        self._header_texts: list[list[str]] = []
+        self._listed_characters = 0
+        self._stray_rows = 0  # of tables that have no header
+
+    def add_text(
+        self, text: str, where: str, role: Role = "text", links: Iterable[Link] = (), same_line: bool = False
+    ) -> None:
+        if text := clean(text):
+            self.passages.append(Passage(text, where, role, links=links_of(text, links), same_line=same_line))
+            if role == "heading":
+                self._heading = (replace(self.passages[-1], role="context", links=(), same_line=False),)
+
+    def add_table(self, rows: Sequence[Row], is_marked: bool = False, may_continue: bool = False) -> None:
+        """`is_marked`: the format says that there is a header. `may_continue`: from the page before."""
+        filled = [row for row in rows if any(row)]
+        if may_continue and filled and self._is_continued_by(filled):
+            self._add_body(filled, after_page_break=True)
+        elif header := find_header(rows, is_marked):
+            self._add_plain(rows[: header.first])
+            self._add_header(rows[header.first : header.end], header.labels)
+            self._add_body(rows[header.end :])
+        else:
+            self._labels = ()
+            self._stray_rows += sum(len(cells_of(row)) > 2 for row in rows)
+            self._add_plain(rows)
+
+    def note_stray_row(self) -> None:
+        """A line that looks like a row of a table, but that could not be placed in one."""
+        self._stray_rows += 1
+
+    def add_member(self, name: str, member: "Content") -> None:
+        """A file inside this one."""
+
+        def placed(passages: Iterable[Passage]) -> tuple[Passage, ...]:
+            return tuple(replace(each, where=f"{name}{_separator(each)}{each.where}") for each in passages)
+
+        self.passages += placed(member.passages)
+        self.problems += (f"{name}: {problem}" for problem in member.problems)
+        self._stray_rows += member._stray_rows
+        if member._is_list():
+            self._records += map(placed, member._records)
+            self._listed_characters += member._listed_characters
+
+    def rows(self) -> tuple[Block, ...]:
+        if not self._is_list():
+            return ()
+        return tuple(Block(self.url, record, own_url=_only_web_link(record)) for record in self._records)
+
+    def _is_list(self) -> bool:
+        """Not if its tables are an aside, or if its records would leave out many rows of other tables."""
+        characters = sum(len(passage.text) for passage in self.passages)
+        is_whole = self._stray_rows < max(3, len(self._records) / 20)
+        return is_whole and self._listed_characters >= _SHARE_OF_A_LIST * characters
+
+    def _is_continued_by(self, rows: Sequence[Row]) -> bool:
+        if len(rows[0]) != len(self._labels):
+            return False
+        return _texts(rows[0]) in self._header_texts or not is_plainly_header(rows[0])
+
+    def _add_plain(self, rows: Sequence[Row]) -> None:
+        shown: set[Cell] = set()
+        for row in rows:
+            cells = [cell for cell in cells_of(row) if cell not in shown]
+            shown.update(cells)
+            self.passages += _passages(cells, ())
+
+    def _add_header(self, rows: Sequence[Row], labels: tuple[str, ...]) -> None:
+        self._labels, self._header_texts = labels, [_texts(row) for row in rows]
+        if _FACT_SHEET.fullmatch("|".join(_texts(rows[0]))):
+            self._labels = ()
+        self._listed_characters += sum(len(text) for texts in self._header_texts for text in texts)
+        self._add_plain(rows)
+
+    def _add_body(self, rows: Sequence[Row], after_page_break: bool = False) -> None:
+        group: tuple[Passage, ...] = ()
+        above: Row = ()
+        follows_break, header_end = False, 0
+        for number, row in enumerate(rows):
+            cells = cells_of(row)
+            if number < header_end or _texts(row) in self._header_texts:
+                continue
+            if follows_break and is_plainly_header(row):
+                header = header_at(rows, number)
+                self._add_header(rows[number : header.end], header.labels)
+                follows_break, header_end = False, header.end
+                continue
+            own = [cell for cell in cells if cell not in above]
+            if self._labels and own and _is_record(row, cells, stands_apart=follows_break):
+                self._add_record(row, group, may_be_remainder=after_page_break)
+                follows_break = after_page_break = False
+            else:
+                self.passages += _passages(own, ())
+                follows_break = len(cells) < 2
+                if len(own) == len(cells) == 1 and not _is_aside(cells[0]):
+                    group = (Passage(cells[0].text, cells[0].where, "context"),)
+            above = row
+
+    def _add_record(self, row: Row, group: tuple[Passage, ...], may_be_remainder: bool) -> None:
+        passages = _passages(row, self._labels)
+        self.passages += passages
+        self._listed_characters += sum(len(passage.text) for passage in passages)
+        if may_be_remainder and self._records and row[0] is None and len(passages) * 2 <= len(row):
+            self._records[-1] += passages
+        else:
+            self._records.append((*self._heading, *group, *passages))
+
+
+def _is_record(row: Row, cells: Sequence[Cell], stands_apart: bool) -> bool:
+    if len(cells) > 1:
+        return not _TOTAL.fullmatch(cells[0].text)
+    is_banner = row.count(cells[0]) > 1
+    return not (is_banner or stands_apart or _is_aside(cells[0]))
+
+
+def _is_aside(cell: Cell) -> bool:
+    """A footnote, or the number of a row that was left blank."""
+    is_row_number = cell.text.isdigit() and len(cell.text) < 4
+    return is_row_number or bool(_NOTE.match(cell.text) or _TOTAL.fullmatch(cell.text))
+
+
+def _passages(row: Row, labels: Sequence[str]) -> tuple[Passage, ...]:
+    found: dict[Cell, Passage] = {}
+    for column, cell in enumerate(row):
+        if cell and cell not in found:
+            label = labels[column] if column < len(labels) else ""
+            links = links_of(cell.text, cell.links)
+            found[cell] = Passage(cell.text, cell.where, "text", label, links, label, same_line=bool(found))
+    return tuple(found.values())
+
+
+def _texts(row: Row) -> list[str]:
+    return [cell.text for cell in cells_of(row)]
+
+
+def _separator(passage: Passage) -> str:
+    return "" if passage.where.startswith("/") else " "
+
+
+def _only_web_link(passages: Iterable[Passage]) -> str | None:
+    urls = {link.url for passage in passages for link in passage.links if link.url.startswith("http")}
+    return urls.pop() if len(urls) == 1 else None

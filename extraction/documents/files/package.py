@@ -1,0 +1,58 @@
+"""The XML parts inside a Word or Excel file."""
+
+import posixpath
+from io import BytesIO
+from zipfile import ZipFile
+
+from lxml import etree
+
+from extraction.documents.files.file import Unreadable
+
+Element = etree._Element
+
+_LARGEST_PART = 300_000_000
+
+
+def parse_xml(markup: bytes, recover: bool = False) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, recover=recover)
+    return etree.fromstring(markup, parser)
+
+
+def name_of(element: Element) -> str:
+    """Without its namespace, which differs between the strict and the transitional format."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    attributes = () if element is None else element.items()
+    return next((value for key, value in attributes if key.rpartition("}")[2] == name), default)
+
+
+class Package:
+    def __init__(self, body: bytes) -> None:
+        self._archive = ZipFile(BytesIO(body))
+        self.parts = {member.filename.replace("\\", "/"): member for member in self._archive.infolist()}
+
+    def read(self, part: str) -> bytes:
+        size = self.parts[part].file_size
+        if size > _LARGEST_PART:
+            raise Unreadable(
+                f"it is too large when unpacked ({size // 10**6} MB)", "split it into smaller files"
+            )
+        with self._archive.open(self.parts[part]) as file:
+            return file.read(size)
+
+    def xml(self, part: str) -> Element:
+        return parse_xml(self.read(part))
+
+    def targets(self, part: str) -> dict[str, str]:
+        """The addresses and other parts that a part refers to, by their ids."""
+        folder, name = posixpath.split(part)
+        index = f"{folder}/_rels/{name}.rels"
+        targets = {}
+        for relation in self.xml(index) if index in self.parts else ():
+            target = relation.get("Target", "")
+            if relation.get("TargetMode") != "External":
+                target = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+            targets[relation.get("Id", "")] = target
+        return targets

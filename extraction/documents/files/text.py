@@ -1,0 +1,118 @@
+"""Files with no signature: CSV and its kin, plain text, and saved HTML."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+
+from extraction.documents.encoding import decode
+from extraction.documents.files.content import Content
+from extraction.documents.files.file import Unreadable, unsupported
+from extraction.documents.files.headers import Cell, Row, find_header
+from extraction.documents.files.wording import clean
+from extraction.documents.markup import render
+from extraction.documents.page import Page
+
+_DELIMITERS = "\t,;|"
+_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\r\n]', re.I)
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_SAMPLE = 50_000
+
+
+def read_text(page: Page, content: Content) -> str:
+    """Returns the kind that the text turned out to be."""
+    text = _decoded(page)
+    if (
+        text.lstrip().startswith("<")
+        and (markup := Page.from_text(page.url, text, "text/plain")).kind == "html"
+    ):
+        content.passages += render(markup, [markup.root])
+        return "html"
+    if rows := _table(text):
+        content.add_table(rows)
+        return "csv"
+    for number, line in enumerate(StringIO(text, newline=None), 1):
+        content.add_text(line, f"line {number}")
+    return "text"
+
+
+def _decoded(page: Page) -> str:
+    body = page.body
+    if b"\0" in body[:_SAMPLE] and not body.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
+        text = _unmarked_utf16(body) or decode(body.rstrip(b"\0"))[0]
+    else:
+        text = decode(body, page.headers.get("content-type", ""))[0]
+    sample = text[:_SAMPLE]
+    if len(_BINARY.findall(sample)) > max(len(sample) / 100, 1):
+        raise unsupported("a binary file of an unknown format")
+    if sample.count("\ufffd") > len(sample) / 20:
+        raise Unreadable("its text is garbled in every usual encoding", "save it again as UTF-8")
+    return text.lstrip("\ufeff").rstrip("\x1a")
+
+
+def _unmarked_utf16(body: bytes) -> str | None:
+    def separators(text: str) -> int:
+        return sum(map(text.count, "\r\n\t,; "))
+
+    text = max((body.decode(order, "replace") for order in ("utf-16-le", "utf-16-be")), key=separators)
+    return text if separators(text) * 200 > len(text) and "\ufffd" not in text[:-1] else None
+
+
+def _table(text: str) -> list[Row]:
+    declared = _DECLARED_DELIMITER.match(text)
+    fits = {each: _fit(text[:_SAMPLE], each) for each in (declared[1] if declared else _DELIMITERS)}
+    delimiter = max(fits, key=fits.__getitem__)
+    share, width = fits[delimiter]
+    if share < 0.3:
+        return []
+    rows: list[Row] = [
+        [_cell(value, number, column) for column, value in enumerate(values, 1)]
+        for number, values in enumerate(_split(text, delimiter), 1)
+        if not (declared and number == 1)
+    ]
+    # Sentences hold commas too.
+    is_prose = delimiter == "," and text.count(", ") * 2 > text.count(",") and share < 0.8
+    is_regular = share > 0.9 and width > 2 and len(rows) > 2 and ", " not in text
+    return rows if not is_prose and (is_regular or find_header(rows)) else []
+
+
+def _fit(sample: str, delimiter: str) -> tuple[float, int]:
+    """The share of rows that have the commonest number of columns, and that number."""
+    widths = [len(row) for row in _split(sample, delimiter) if row]
+    counts = Counter(width for width in widths if width > 1)
+    width = max(counts, key=lambda each: (counts[each], each), default=0)
+    return counts[width] / max(len(widths), 1), width
+
+
+def _split(text: str, delimiter: str) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    lines = StringIO(text, newline=None).readlines()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    done = 0
+    while done < len(lines):
+        start, reader = done, csv.reader(_from(lines, done), reader.dialect)
+        try:
+            for row in reader:
+                rows.append(row)
+                done = start + reader.line_num
+        except csv.Error:  # a stray quote must not swallow the rows below it
+            line = lines[done]
+            is_paired = line.count('"') % 2 == 0
+            rows.append(
+                next(csv.reader([line], reader.dialect, strict=False)) if is_paired else line.split(delimiter)
+            )
+            done += 1
+    return rows
+
+
+def _from(lines: list[str], first: int) -> Iterator[str]:
+    return (lines[number] for number in range(first, len(lines)))
+
+
+def _cell(value: str, row: int, column: int) -> Cell | None:
+    text = clean(value)
+    if text.startswith('="') and text.endswith('"'):  # how exports keep the zeros of a code from Excel
+        text = text[2:-1]
+    return Cell(text, f"row {row}, column {column}") if text else None

@@ -1,0 +1,51 @@
+"""Small rules about the text that comes out of files."""
+
+import re
+from collections.abc import Iterable
+from unicodedata import east_asian_width
+
+from extraction.documents.document import Link
+from extraction.documents.markup import tidy
+
+_SURROGATES = re.compile("[\ud800-\udfff]")
+_LINE_BREAKS = re.compile("[\x0b\x85\u2028\u2029]")
+_WRITTEN_URL = re.compile(r"https?://[\w\-.~:/?#@!$&*+,;=%]*[\w/=#-]", re.ASCII)
+_LINK_SCHEMES = ("http://", "https://", "mailto:", "tel:")
+
+
+def clean(text: str) -> str:
+    return tidy(_LINE_BREAKS.sub(" ", _SURROGATES.sub("", text)))
+
+
+def is_wide(character: str) -> bool:
+    return east_asian_width(character) in "WF"
+
+
+def unwrap(lines: Iterable[str]) -> str:
+    """Japanese wraps in mid-word, without a space."""
+    text = ""
+    for line in filter(None, lines):
+        is_one_word = not text or (
+            (is_wide(text[-1]) or is_wide(line[0])) and not _are_digits(text[-1], line[0])
+        )
+        text += line if is_one_word else f" {line}"
+    return text
+
+
+def _are_digits(*characters: str) -> bool:
+    """Two numbers on successive lines must not run together into one."""
+    return all(map(str.isdigit, characters))
+
+
+def hyperlink(target: str, text: str) -> tuple[Link, ...]:
+    """Nothing for a bookmark, or for a path on the author's own disk."""
+    target = clean(target)
+    return (Link(target, clean(text)),) if target.lower().startswith(_LINK_SCHEMES) else ()
+
+
+def links_of(text: str, marked: Iterable[Link] = ()) -> tuple[Link, ...]:
+    """The hyperlinks, or failing those, the addresses that are merely written out."""
+    links = tuple(dict.fromkeys(marked))
+    if links or "://" not in text:
+        return links
+    return tuple(Link(url, url) for url in dict.fromkeys(_WRITTEN_URL.findall(text)))
