@@ -8,6 +8,7 @@ from extraction.documents.document import Block, Link, Passage, Role
 from extraction.documents.files.headers import (
     Cell,
     Row,
+    are_titles,
     cells_of,
     find_header,
     header_at,
@@ -16,9 +17,12 @@ from extraction.documents.files.headers import (
 from extraction.documents.files.wording import clean, links_of
 
 _TOTAL = re.compile(r"(?:[合小総]\s*)?計|(?:grand |sub-?)?totals?:?", re.I)
-_NOTE = re.compile(r"[※*＊#]|[(（]?(?:注|備考|出典|資料)[\d\s:：)）]|(?:notes?|source):|以上$|以下余白", re.I)
+_NOTE = re.compile(
+    r"\W+$|[※*＊#]|[(（]?(?:注|備考|出典|資料)[\d\s:：)）]|(?:notes?|source):|以上$|以下余白", re.I
+)
 _FACT_SHEET = re.compile(r"(?:項目|事項|item|field|key)\|(?:内容|詳細|値|details?|value)", re.I)
 _SHARE_OF_A_LIST = 0.4
+_STRAY_ROWS_ALLOWED = 2  # a box of dates or signatures beside the list
 
 
 class Content:
@@ -55,9 +59,13 @@ class Content:
             self._stray_rows += sum(len(cells_of(row)) > 2 for row in rows)
             self._add_plain(rows)
 
-    def note_stray_row(self) -> None:
-        """A line that looks like a row of a table, but that could not be placed in one."""
-        self._stray_rows += 1
+    def note_loose_line(self, parts: int) -> None:
+        """A line outside any table. If it has as many parts as the list has columns, it may be a record."""
+        columns = len(self._labels)
+        if not columns:
+            self._stray_rows += parts > 2
+        elif parts == columns or parts >= max(3, columns - 1):
+            self._stray_rows += _STRAY_ROWS_ALLOWED + 1
 
     def add_member(self, name: str, member: "Content") -> None:
         """A file inside this one."""
@@ -78,15 +86,19 @@ class Content:
         return tuple(Block(self.url, record, own_url=_only_web_link(record)) for record in self._records)
 
     def _is_list(self) -> bool:
-        """Not if its tables are an aside, or if its records would leave out many rows of other tables."""
+        """Not if its tables are an aside, or if its records would leave out the rows of other tables."""
         characters = sum(len(passage.text) for passage in self.passages)
-        is_whole = self._stray_rows < max(3, len(self._records) / 20)
+        is_whole = self._stray_rows <= _STRAY_ROWS_ALLOWED
         return is_whole and self._listed_characters >= _SHARE_OF_A_LIST * characters
 
     def _is_continued_by(self, rows: Sequence[Row]) -> bool:
         if len(rows[0]) != len(self._labels):
             return False
-        return _texts(rows[0]) in self._header_texts or not is_plainly_header(rows[0])
+        if _texts(rows[0]) in self._header_texts:
+            return True
+        last = [Cell(each.text, each.where) for each in self._records[-1]] if self._records else []
+        reads_unlike_a_record = not are_titles(last) and find_header(rows[:2]) is not None
+        return not (is_plainly_header(rows[0]) or reads_unlike_a_record)
 
     def _add_plain(self, rows: Sequence[Row]) -> None:
         shown: set[Cell] = set()
@@ -108,7 +120,11 @@ class Content:
         follows_break, header_end = False, 0
         for number, row in enumerate(rows):
             cells = cells_of(row)
-            if number < header_end or _texts(row) in self._header_texts:
+            if number < header_end:
+                continue
+            if _texts(row) in self._header_texts:
+                self._add_plain([row])
+                follows_break = False
                 continue
             if follows_break and is_plainly_header(row):
                 header = header_at(rows, number)
@@ -144,7 +160,7 @@ def _is_record(row: Row, cells: Sequence[Cell], stands_apart: bool) -> bool:
 
 
 def _is_aside(cell: Cell) -> bool:
-    """A footnote, or the number of a row that was left blank."""
+    """A footnote, a rule of dashes, or the number of a row that was left blank."""
     is_row_number = cell.text.isdigit() and len(cell.text) < 4
     return is_row_number or bool(_NOTE.match(cell.text) or _TOTAL.fullmatch(cell.text))
 

@@ -17,6 +17,10 @@ _VALUE = re.compile(
     r"|[RHS]\d+[./]\d|(?:\d+ )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (?:\d+, )?\d{4}$",
     re.I,
 )
+_PROMPT = re.compile(r"。|ください|[：⇒→←]$|年\s+月\s+日")  # the wording of a form
+_UNIT = re.compile(
+    r"\W+|\(\D{1,12}\)|\[\D{1,12}\]|(?:単位:)?(?:[百千万億]*円|[人件]|k?[gm]|m2|USD|EUR|GBP|JPY)"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _USUAL_TITLE = re.compile(
     r"(?:.*\b)?(?:name|title|date|deadline|amount|price|url|link|website|e-?mail|phone|address|city|country|id"
@@ -62,19 +66,31 @@ def find_header(rows: Sequence[Row], is_marked: bool = False) -> Header | None:
         header = header_at(rows, number)
         if len(set(filter(None, header.labels))) >= 0.7 * usual:
             body = [rows[below] for below in wide if below >= header.end]
-            return header if body and (is_marked or _heads(rows[header.end - 1], body)) else None
+            fitting = sum(fits(row, header.labels) for row in body)
+            is_header = body and (
+                is_marked or (fitting >= 0.7 * len(body) and _heads(rows[header.end - 1], body))
+            )
+            return header if is_header else None
     return None
 
 
 def header_at(rows: Sequence[Row], first: int) -> Header:
     end = first + 1
-    while end < min(first + 3, len(rows)) and _subdivides(rows[end - 1], rows[end]):
+    while end < min(first + 3, len(rows)) and (
+        _subdivides(rows[end - 1], rows[end]) or _are_units(rows[end])
+    ):
         end += 1
     labels = []
     for column in range(max(map(len, rows[first:end]))):
         stack = cells_of([at(row, column) for row in rows[first:end]])
         labels.append(" / ".join(cell.text[:_LONGEST_TITLE] for cell in stack))
     return Header(first, end, tuple(labels))
+
+
+def fits(row: Row, labels: Sequence[str]) -> bool:
+    """Whether most of a row's cells stand under a title."""
+    titled = {cell for cell, label in zip(row, labels, strict=False) if cell and label}
+    return len(titled) * 2 > len(cells_of(row))
 
 
 def is_plainly_header(row: Row) -> bool:
@@ -86,7 +102,9 @@ def is_plainly_header(row: Row) -> bool:
 def are_titles(cells: Sequence[Cell]) -> bool:
     years = [cell for cell in cells[1:] if _YEAR.fullmatch(cell.text)]
     worded = [cell for cell in cells if len(years) < 2 or cell not in years]
-    return not any(len(cell.text) > _LONGEST_TITLE or _is_value(cell) or "。" in cell.text for cell in worded)
+    return not any(
+        len(cell.text) > _LONGEST_TITLE or _is_value(cell) or _PROMPT.search(cell.text) for cell in worded
+    )
 
 
 def _subdivides(upper: Row, lower: Row) -> bool:
@@ -102,9 +120,14 @@ def _subdivides(upper: Row, lower: Row) -> bool:
     return stands_beside and bool(splits) and all(splits) and are_titles(cells_of(lower))
 
 
+def _are_units(row: Row) -> bool:
+    cells = cells_of(row)
+    return bool(cells) and all(_UNIT.fullmatch(normalize("NFKC", cell.text)) for cell in cells)
+
+
 def _heads(row: Row, body: Sequence[Row]) -> bool:
     cells = cells_of(row)
-    if not are_titles(cells):
+    if not are_titles(cells) or not set(cells).isdisjoint(body[0]):
         return False
     if is_plainly_header(row):
         return True
@@ -114,7 +137,7 @@ def _heads(row: Row, body: Sequence[Row]) -> bool:
     for column, title in enumerate(row):
         below = cells_of([at(each, column) for each in body])
         if title and below:
-            if any(cell is title or _shape(cell) == _shape(title) for cell in below):
+            if any(_shape(cell) == _shape(title) for cell in below):
                 return False
             has_typed_column |= all(map(_is_value, below)) and _are_alike(below)
     # Two columns are more often labels and their values than a list.
@@ -122,7 +145,7 @@ def _heads(row: Row, body: Sequence[Row]) -> bool:
 
 
 def _is_value(cell: Cell) -> bool:
-    return bool(_VALUE.match(normalize("NFKC", cell.text)))
+    return bool(_VALUE.match(normalize("NFKC", cell.text[:_LONGEST_TITLE])))
 
 
 def _is_usual_title(cell: Cell) -> bool:

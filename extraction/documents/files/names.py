@@ -11,7 +11,8 @@ from extraction.documents.page import Page
 _EXTENDED = re.compile(r"filename\*\s*=\s*\"?([\w-]*)'[\w-]*'([^;\"]+)", re.I)
 _PLAIN = re.compile(r'filename\s*=\s*(?:"([^"]*)"|([^;]+))', re.I)
 _NAME_IN_QUERY = re.compile(r"=([^&=]+\.(?:pdf|docx?|xlsx?|ods|csv|tsv|txt|zip))(?:&|$)", re.I)
-_SHORT_JAPANESE = re.compile(r"(?:[ -~]*[ぁ-ヿ一-鿿①-⑳！-～]{2,})+[ -~]*")
+_JAPANESE = re.compile(r"[ -~\u3000-ヿ一-鿿①-⑳！-～]+")
+_LONE_AMONG_LETTERS = re.compile(r"[A-Za-z][^ -~](?![^ -~])|(?<![^ -~])[^ -~][A-Za-z]")  # an accent, misread
 
 
 def file_name(page: Page) -> str:
@@ -28,7 +29,7 @@ def decode_name(raw: bytes) -> str:
         return raw.decode()
     for encoding in ("euc_jp", "cp932"):
         with suppress(UnicodeDecodeError):
-            if _SHORT_JAPANESE.fullmatch(name := raw.decode(encoding)):
+            if _JAPANESE.fullmatch(name := raw.decode(encoding)) and not _LONE_AMONG_LETTERS.search(name):
                 return name
     return decode(raw)[0]
 

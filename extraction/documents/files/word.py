@@ -8,6 +8,7 @@ from extraction.documents.files.content import Content
 from extraction.documents.files.file import Unreadable
 from extraction.documents.files.headers import Cell, Row, at
 from extraction.documents.files.package import Element, Package, attribute, name_of
+from extraction.documents.files.symbols import symbol
 from extraction.documents.files.wording import clean, hyperlink
 
 # Ruby, tracked deletions, and the second copy of each text box that is kept for old readers.
@@ -108,9 +109,13 @@ def _nearest(parent: Element, *names: str) -> Iterator[Element]:
 
 
 def _text(parent: Element) -> str:
-    return "".join(
-        _CHARACTERS.get(name_of(each), each.text or "") for each in _nearest(parent, "t", *_CHARACTERS)
-    )
+    return "".join(map(_characters, _nearest(parent, "t", "sym", *_CHARACTERS)))
+
+
+def _characters(element: Element) -> str:
+    if name_of(element) == "sym":
+        return symbol(attribute(element, "font"), chr(int(attribute(element, "char", "20"), 16)))
+    return _CHARACTERS.get(name_of(element), element.text or "")
 
 
 def _heading_styles(package: Package) -> set[str]:

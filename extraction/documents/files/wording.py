@@ -21,22 +21,6 @@ def is_wide(character: str) -> bool:
     return east_asian_width(character) in "WF"
 
 
-def unwrap(lines: Iterable[str]) -> str:
-    """Japanese wraps in mid-word, without a space."""
-    text = ""
-    for line in filter(None, lines):
-        is_one_word = not text or (
-            (is_wide(text[-1]) or is_wide(line[0])) and not _are_digits(text[-1], line[0])
-        )
-        text += line if is_one_word else f" {line}"
-    return text
-
-
-def _are_digits(*characters: str) -> bool:
-    """Two numbers on successive lines must not run together into one."""
-    return all(map(str.isdigit, characters))
-
-
 def hyperlink(target: str, text: str) -> tuple[Link, ...]:
     """Nothing for a bookmark, or for a path on the author's own disk."""
     target = clean(target)

@@ -10,7 +10,7 @@ from extraction.documents.files.pdf.lines import Line, cell_of, split
 
 Gutters = list[tuple[float, float]]  # the strip still clear between each column and the next
 
-_COLUMN_GAP = 1.05  # ems: just over an ideographic space
+COLUMN_GAP = 1.05  # ems: just over an ideographic space
 _WIDEST_ROW_GAP = 4  # ems
 
 
@@ -23,7 +23,7 @@ class AlignedTable:
 
 def table_at(lines: Sequence[Line], first: int, where: str, inherited: Gutters) -> AlignedTable | None:
     """The table that begins on this line: under its own header, or in the columns of the page before."""
-    titles = split(lines[first], _COLUMN_GAP)
+    titles = split(lines[first], COLUMN_GAP)
     if len(titles) < 2:
         return None
     if inherited and len(titles) >= len(inherited) and (table := _table(lines, first, where, inherited)):

@@ -6,6 +6,8 @@ from unicodedata import normalize
 
 from pypdf.generic._font import Font
 
+from extraction.documents.files.symbols import symbol
+
 UNKNOWN = "\ufffd"
 Glyph = tuple[str, float, bool]  # its text, its width in ems, and whether word spacing follows it
 
@@ -72,7 +74,7 @@ class Typeface:
             text = "".join(font.get_unicode_characters(code)) if font.interpretable else UNKNOWN
         else:
             text = self._from_collection(number)
-        text = _NO_CHARACTER.sub(UNKNOWN, text).translate(_LOOK_ALIKES)
+        text = _NO_CHARACTER.sub(UNKNOWN, symbol(font.name, text)).translate(_LOOK_ALIKES)
         width = 1.0 if self.is_vertical else float(font.get_text_width(chr(number))) / 1000
         glyph = self._glyphs[code, number] = (text, width, number == 32 and not self._is_composite)
         return glyph

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from extraction.documents.document import Role
 from extraction.documents.files.content import Content
 from extraction.documents.files.headers import Row
-from extraction.documents.files.pdf.aligned import Gutters, table_at
+from extraction.documents.files.pdf.aligned import COLUMN_GAP, Gutters, table_at
 from extraction.documents.files.pdf.lines import Line, links_in, reading_order, split, text_of
 from extraction.documents.files.pdf.marks import Marks, Word
 from extraction.documents.files.pdf.ruled import grids_of
@@ -68,10 +68,10 @@ class Layout:
 
     def _add_line(self, line: Line, where: str) -> None:
         self._lines_since_table += 1
-        parts = split(line, _CELL_GAP)
-        if len(parts) > 2:
-            self._content.note_stray_row()
-        for number, part in enumerate(parts):
+        phrases = [text_of(part) for part in split(line, COLUMN_GAP)]
+        if any(len(phrase) > 1 or phrase.isdigit() for phrase in phrases[1:]):  # not one word spaced out
+            self._content.note_loose_line(len(phrases))
+        for number, part in enumerate(split(line, _CELL_GAP)):
             text = text_of(part)
             is_large = min(word.size for word in part) >= _HEADING_SIZE * self._body_size
             role: Role = "heading" if is_large and len(text) < _LONGEST_HEADING else "text"

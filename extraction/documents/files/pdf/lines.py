@@ -7,7 +7,7 @@ from itertools import pairwise
 from extraction.documents.document import Link
 from extraction.documents.files.headers import Cell
 from extraction.documents.files.pdf.marks import Word
-from extraction.documents.files.wording import clean, hyperlink, is_wide, unwrap
+from extraction.documents.files.wording import clean, hyperlink, is_wide
 
 Line = list[Word]  # from left to right
 
@@ -64,14 +64,29 @@ def links_in(words: Iterable[Word]) -> tuple[Link, ...]:
 
 
 def cell_of(words: Sequence[Word], where: str) -> Cell | None:
-    text = clean(unwrap(map(text_of, lines_of(words))))
+    lines = lines_of(words)
+    edge = max((word.right for word in words), default=0)
+    joints = [
+        "" if _wraps_in_mid_word(upper[-1], lower[0], edge) else " " for upper, lower in pairwise(lines)
+    ]
+    text = clean("".join(text_of(line) + joint for line, joint in zip(lines, [*joints, ""], strict=False)))
     return Cell(text, where, links_in(words)) if text else None
+
+
+def _wraps_in_mid_word(end: Word, start: Word, edge: float) -> bool:
+    """As Japanese and addresses do. Two numbers on successive lines must not run together into one."""
+    last, first = end.text[-1], start.text[0]
+    if edge - end.right > 1.5 * end.size or (last.isdigit() and first.isdigit()):
+        return False
+    return is_wide(last) or is_wide(first) or "://" in end.text
 
 
 def _space(before: Word, word: Word) -> str:
     gap = (word.left - before.right) / max(before.size, word.size, 0.1)
     if word.space_before and gap > 0.05:
         return "\u3000" if word.space_before == "\u3000" else " "
+    if before.text[-1].isdigit() and word.text[0].isdigit() and word.size < 0.8 * before.size:
+        return " "  # the number of a footnote
     # Justified Japanese spreads its letters, even those of one number.
     is_japanese = is_wide(before.text[-1]) or is_wide(word.text[0])
     in_number = before.text[-1] in "0123456789,." and word.text[0] in "0123456789,."

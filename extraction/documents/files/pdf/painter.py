@@ -175,7 +175,7 @@ class Painter:
         if (
             last
             and -0.4 * size < left - last.right < _TOUCHING * size
-            and abs(y - last.baseline) < 0.2 * size
+            and abs(y - last.baseline) < 0.1 * size
             and direction == last.direction
         ):
             last.text += text
