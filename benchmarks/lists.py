@@ -13,6 +13,7 @@ import unicodedata
 from hashlib import sha256
 from pathlib import Path
 from statistics import fmean, median
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.listing import find_lists, stated_total
@@ -20,6 +21,11 @@ from extraction.documents.document import Block
 from extraction.documents.page import Page
 
 _URL = "https://example.org/list"
+
+
+class Score(NamedTuple):
+    f1: float
+    recall: float
 
 
 def fold(text: str) -> str:
@@ -48,12 +54,18 @@ def count_matches(rows: list[list[str]], blocks: list[str]) -> int:
     return sum(place(row, set()) for row in range(len(rows)))
 
 
-def row_f1(site: Path) -> float:
+def score(site: Path) -> Score:
     truth = json.loads((site / "truth.json").read_text("utf-8"))
     rows = [[fold(value) for value in record.values() if value] for record in truth]
     candidates = find_lists(Page(_URL, (site / "page.html").read_bytes()))
     blocks = [contents(block) for block in candidates[0].blocks] if candidates else []
-    return 2 * count_matches(rows, blocks) / (len(rows) + len(blocks))
+    right = count_matches(rows, blocks)
+    return Score(2 * right / (len(rows) + len(blocks)), right / len(rows))
+
+
+def report(name: str, scores: list[Score]) -> None:
+    f1, recall = fmean(each.f1 for each in scores), fmean(each.recall for each in scores)
+    print(f"{len(scores)} {name} sites: row F1 {f1:.3f}, recall {recall:.3f}")
 
 
 def detection_ms(body: bytes) -> float:
@@ -85,11 +97,13 @@ def main() -> None:
     sites.sort(key=lambda site: sha256(site.name.encode()).hexdigest())
     held_out, tuning = sites[: len(sites) // 3], sites[len(sites) // 3 :]
 
-    scores = {site.name: row_f1(site) for site in tuning}
-    misses = ", ".join(f"{name} {score:.2f}" for name, score in sorted(scores.items()) if score < 0.995)
-    print(f"Row F1, {len(tuning)} tuning sites: {fmean(scores.values()):.3f} ({misses or 'no misses'})")
+    scores = {site.name: score(site) for site in tuning}
+    report("tuning", list(scores.values()))
+    for name, each in sorted(scores.items()):
+        if each.f1 < 1:
+            print(f"  {name}: row F1 {each.f1:.2f}, recall {each.recall:.2f}")
     if held_out and not arguments.tuning_only:
-        print(f"Row F1, {len(held_out)} held-out sites: {fmean(map(row_f1, held_out)):.3f}")
+        report("held-out", [score(site) for site in held_out])
     times = [detection_ms((site / "page.html").read_bytes()) for site in sites]
     print(f"Detection on the median page: {median(times):.1f} ms")
     for size in (1_000, 10_000):

@@ -65,7 +65,7 @@ def _is_empty_reply(value: Any) -> bool:
 
 def _has_empty_list(value: Any, depth: int) -> bool:
     if not isinstance(value, dict) or depth > 4:
-        return value == []
+        return isinstance(value, list) and not value
     return any(
         (child in ("", {}) and _LIST_KEY.fullmatch(key)) or _has_empty_list(child, depth + 1)
         for key, child in value.items()

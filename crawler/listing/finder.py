@@ -31,7 +31,7 @@ def find_lists(page: Page, hints: Sequence[str] = (), detail: str | None = None)
     elif page.kind == "json":
         found += _json_lists(page, "json", "$", page.json, hints)
         if fragment := wrapped_markup(page):
-            found += _wrapped_lists(fragment, found, hints, detail)
+            found += _wrapped_lists(page, fragment, found, hints, detail)
     elif page.kind == "html":
         visible = _markup_lists(page, hints, detail)
         found += [*visible, *_embedded_lists(page, visible, hints)]
@@ -91,13 +91,13 @@ def _json_lists(page: Page, source: str, where: str, value: Any, hints: Sequence
 
 
 def _wrapped_lists(
-    fragment: Page, records: list[Candidate], hints: Sequence[str], detail: str | None
+    page: Page, fragment: Page, records: list[Candidate], hints: Sequence[str], detail: str | None
 ) -> list[MarkupList]:
     """Markup that is only one field of one record is no rival to the records."""
     lists = _markup_lists(fragment, hints, detail)
-    best = max((each.score for each in records if not each.is_furniture and each.size > 1), default=None)
-    for each in lists if best is not None and len(fragment.body) < 0.6 * len(records[0].blocks) * 400 else ():
-        each.score = min(each.score, (best or 0) / 2)
+    rivals = [each.score for each in records if not each.is_furniture and each.size > 1]
+    for each in lists if rivals and len(fragment.text) < len(page.text) / 2 else ():
+        each.score = min(each.score, max(rivals) / 2)
     return lists
 
 
@@ -106,7 +106,7 @@ def _embedded_lists(page: Page, visible: list[MarkupList], hints: Sequence[str])
         each
         for source, where, value in embedded_values(page)
         for each in _json_lists(page, source, where, value, hints)
-        if each.size > 1 and not each.is_furniture
+        if each.size > 1 and not each.is_furniture and each.has_words()
     ]
     lists = sorted(lists, key=lambda each: -each.score)[:3]
     shown = [(v, " ".join(entry.text() for entry in v.group.entries[:200])) for v in visible[:4] if lists]

@@ -7,6 +7,13 @@ from lxml.html import HtmlElement
 
 from crawler.listing.outline import HEADINGS, Outline, text_of
 
+WAYFINDING = re.compile(
+    r"\W*(?:(?:back|return) to \w+(?: \w+){0,3}|(?:view|see|show|load) (?:all|more)(?: \w+)?"
+    r"|(?:\W*(?:\d{1,3}\b|next|prev(?:ious)?|first|last|older|newer|pages?|次へ?|前へ?|最初へ?|最後へ?|の?ページへ?)){1,30}"
+    r"|\w{0,12}[へに]戻る|(?:もっと|一覧を|すべて)見る|一覧へ|[次前]の\d+件へ?)\W*",
+    re.I,
+)
+
 _TAGS = frozenset(["nav", "aside", "footer", "header", "dialog", "menu"])
 _ROLES = frozenset("navigation banner contentinfo complementary menu menubar tablist dialog search".split())
 _WORDS = frozenset(
@@ -15,14 +22,15 @@ _WORDS = frozenset(
     "sidebar side aside rail breadcrumb breadcrumbs pankuzu topicpath pager pagination paging pagenavi "
     "related recommended recommend recommendations popular trending ranking share sharing social sns "
     "cookie cookies consent modal facet facets filter filters refinements toolbar tagcloud toc cart "
-    "minicart basket".split()
+    "minicart basket drawer offcanvas".split()
 )
 # A page's own content goes by these names too: a restaurant's menu, a chart of best sellers.
 _AMBIGUOUS_WORDS = frozenset("menu menus ranking popular trending recommended recommend filter side".split())
+_ASIDE_WORDS = frozenset("sidebar aside rail related footer facet facets cart modal".split())
 # `has-sidebar` and `content-sidebar-wrap` describe a layout, and are not the thing they name.
-_LAYOUT_WORDS = frozenset("has with without no not non layout template category tag".split())
+_LAYOUT_WORDS = frozenset("has show with without no not non layout template category tag".split())
 _ADVERT = re.compile(
-    r"(?:^|[\s_-])(?:ads?|advert\w*|adsbygoogle|adsense|sponsor(?:ed)?|promo)(?:$|[\s_-](?!item|list|card))",
+    r"(?:^|[\s_-])(?:ads?|advert\w*|adsbygoogle|adsense|sponsored)(?:$|[\s_-](?!item|list|card))",
     re.I,
 )
 _ASIDE_HEADING = re.compile(
@@ -64,14 +72,25 @@ def names_of(element: HtmlElement) -> frozenset[str]:
     return words | _furniture_words(name) if name else words
 
 
+def marks_around(element: HtmlElement) -> set[str]:
+    """Every hint of furniture on the element and its ancestors, whether or not it was believed."""
+    marks: set[str] = set()
+    for each in (element, *element.iterancestors()):
+        if each.tag not in ("html", "body"):
+            marks |= names_of(each) | ({str(each.tag)} & _TAGS) | ({each.get("role", "")} & _ROLES)
+    return marks
+
+
 def _is_furniture_itself(element: HtmlElement, outline: Outline) -> bool:
     tag = element.tag
     if tag in ("html", "body"):
         return False
-    if tag in _TAGS or element.get("role") in _ROLES:
+    if tag in _TAGS or (element.get("role") in _ROLES and not _is_open(element)):
         return tag in ("nav", "aside", "footer") or not _holds_the_content(element, outline)
     if words := names_of(element):
-        if words <= _AMBIGUOUS_WORDS and _is_rich_main_content(element, outline):
+        if "modal" in words and _is_open(element):
+            return False
+        if not words & _ASIDE_WORDS and _is_rich_main_content(element, outline, words <= _AMBIGUOUS_WORDS):
             return False
         return not _holds_the_content(element, outline)
     return _is_headed_as_an_aside(element, outline)
@@ -86,12 +105,17 @@ def _holds_the_content(element: HtmlElement, outline: Outline) -> bool:
     return unlinked > _SMALL_PAGE or (own.length > 0.8 * whole.length and element.find(".//h1") is not None)
 
 
-def _is_rich_main_content(element: HtmlElement, outline: Outline) -> bool:
+def _is_rich_main_content(element: HtmlElement, outline: Outline, is_ambiguous: bool) -> bool:
     own = outline[element]
-    if own.linked > 0.7 * own.length:
+    main = next(filter(is_main, element.iterancestors()), outline.root if is_ambiguous else None)
+    if main is None or own.linked > 0.7 * own.length or (own.pieces < 12 and not is_ambiguous):
         return False
-    main = next(filter(is_main, element.iterancestors()), outline.root)
     return own.length > 0.5 * outline[main].length
+
+
+def _is_open(dialog: HtmlElement) -> bool:
+    classes = (each.get("class", "").split() for each in (dialog, *dialog.iterancestors()))
+    return any("modal" in names and ("show" in names or "in" in names) for names in classes)
 
 
 def _is_headed_as_an_aside(element: HtmlElement, outline: Outline) -> bool:

@@ -9,7 +9,7 @@ from heapq import nlargest
 from lxml.html import HtmlElement
 
 from crawler.listing.entries import Cut, Entry
-from crawler.listing.furniture import is_furniture
+from crawler.listing.furniture import WAYFINDING, is_furniture
 from crawler.listing.outline import Measure, Outline, Path, likeness, path_of, shape_of, spread
 from crawler.listing.rows import Table
 from crawler.listing.siblings import propose_cuts, split_at_breaks, split_like, split_runs
@@ -57,7 +57,12 @@ class Group:
 
     @cached_property
     def is_furniture(self) -> bool:
-        return is_furniture(self.container, self.outline)
+        return is_furniture(self.container, self.outline) or self._is_pager()
+
+    def _is_pager(self) -> bool:
+        if self.table or self.total.length > 20 * len(self.entries) or not self.total.links:
+            return False
+        return all(WAYFINDING.fullmatch(entry.text()) for entry in self.sample)
 
 
 @dataclass
@@ -106,7 +111,7 @@ class Groups:
         for peer in peers:
             if peer is container:
                 entries = own
-            elif is_furniture(peer, self._outline) == group.is_furniture:
+            elif is_furniture(peer, self._outline) == is_furniture(container, self._outline):
                 entries = self._more_of(group, peer, shapes)
             else:
                 continue
@@ -127,16 +132,13 @@ class Groups:
     def _more_of(self, group: Group, peer: HtmlElement, shapes: list[frozenset[str]]) -> list[Entry]:
         if group.table:
             table = self.table(peer)
-            if table.columns and table.columns == group.table.columns:
-                return table.split(group.cut.key)
+            if table.columns and group.table.columns:
+                return table.split(group.cut.key) if _share_columns(table, group.table) else []
             if table.width != group.table.width:
                 return []
         entries = self.split(peer, group.cut)
         theirs = (shape_of(entry.elements) for entry in spread(entries, 2))
-        is_alike = any(likeness(shape, own) >= _ALIKE for shape in theirs for own in shapes)
-        if group.table and is_alike:
-            return entries if _may_continue(group.table.columns, self.table(peer).columns) else []
-        return entries if is_alike else []
+        return entries if any(likeness(shape, own) >= _ALIKE for shape in theirs for own in shapes) else []
 
     def _with_tables_headed_alike(self, peers: list[HtmlElement], table: Table) -> list[HtmlElement]:
         known = set(peers)
@@ -186,7 +188,6 @@ def _holds_stray_rows(element: HtmlElement) -> bool:
     return element.tag == "body" and any(child.tag in ("tr", "tbody") for child in element)
 
 
-def _may_continue(columns: str, other: str) -> bool:
-    """Tables of one list may word a header differently, or leave it out."""
-    pairs = [frozenset(text[n : n + 2] for n in range(len(text))) for text in (columns, other)]
-    return not columns or not other or likeness(*pairs) > 0.6
+def _share_columns(one: Table, other: Table) -> bool:
+    """The tables of one list may differ in a column or two."""
+    return likeness(frozenset(one.columns.split("|")), frozenset(other.columns.split("|"))) >= 0.6

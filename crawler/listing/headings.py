@@ -53,7 +53,7 @@ class Headings:
         if element in self._holders or element in self._group.elements:
             return None
         own = self._outline[element]
-        if not 0 < own.length <= _LONGEST or element.tag in ("header", "nav") and own.links:
+        if not 0 < own.length <= _LONGEST or (element.tag in ("header", "nav") and own.links):
             return None
         heading = next(element.iter(*HEADINGS), None)
         if heading is not None and 2 * self._outline[heading].length >= own.length:

@@ -30,6 +30,7 @@ _OWN_KEY = re.compile(
 )
 _ADDRESS_KEY = re.compile(r"(?:url|uri|link|href)$", re.I)
 _OTHERS_KEY = re.compile(r"image|img|thumb|avatar|icon|logo|photo|author|owner|user|categor|tag", re.I)
+_WORDS = re.compile(r"^[A-Z][a-z]+$|\w \w|[^\x00-\x7f]")
 _DEEPEST = 12
 _EXPLORED_ITEMS = 20
 
@@ -57,6 +58,10 @@ class JsonList(Candidate):
 
     def sample_texts(self) -> list[list[str]]:
         return [[value for value in record.values() if isinstance(value, str)] for record in self._sample]
+
+    def has_words(self) -> bool:
+        """Whether it holds text for people, and not only keys and addresses."""
+        return 2 * sum(any(map(_WORDS.search, texts)) for texts in self.sample_texts()) > len(self._sample)
 
     def _score(self) -> float:
         lengths = [sum(min(len(str(value).encode()), 120) for value in r.values()) for r in self._sample]
@@ -220,4 +225,5 @@ def _merely_groups(outer: Records, inner: Records) -> bool:
         return False
     group, record = outer.values[0][1], inner.values[0][1]
     own = sum(not isinstance(child, dict | list) for _, child in _items(group))
-    return len(outer.values) == 1 and own <= 4 or own <= 2 <= len(record) and own < len(record)
+    is_envelope = len(outer.values) == 1 and bool(_RECORDS_KEY.fullmatch(inner.keys[-1]))
+    return is_envelope or (own <= 2 and own < len(record))

@@ -16,7 +16,7 @@ _LONGEST_LINE = 300  # bytes
 _MANY_SIBLINGS = 7
 _CONTROLS = frozenset(["button", "label", "option", "noscript"])
 _HIDING_CLASSES = frozenset(["hidden", "hide", "d-none", "is-hidden", "ng-hide", "invisible"])
-_CONDITIONS = ("hidden", "v-if", "v-else", "v-show", "x-show", "ng-if", "ng-show", "v-cloak")
+_CONDITIONS = ("v-if", "v-else", "v-show", "x-show", "ng-if", "ng-show", "v-cloak")
 
 
 class Line(NamedTuple):
@@ -41,9 +41,11 @@ def is_hidden(element: HtmlElement) -> bool:
             break
         if "display:none" in each.get("style", "").replace(" ", "").lower():
             return True
-        if _HIDING_CLASSES.intersection(each.get("class", "").split()):
+        classes = each.get("class", "").split()
+        if _HIDING_CLASSES.intersection(classes) or each.get("hidden") is not None:
             return True
-        if any(each.get(name) is not None for name in _CONDITIONS):
+        is_drawn = "ng-scope" in classes or "ng-binding" in classes
+        if not is_drawn and any(each.get(name) is not None for name in _CONDITIONS):
             return True
     return False
 

@@ -11,15 +11,13 @@ from crawler.listing.candidate import Candidate
 from crawler.listing.entries import Entry
 from crawler.listing.groups import Group
 from crawler.listing.headings import Headings
-from crawler.listing.outline import path_of
 from crawler.listing.own_link import choose_slot, links_in_slot, selected_link
 from crawler.listing.ranking import is_bare_links
+from crawler.listing.recognition import describe
 from crawler.listing.selector_text import selector_for
 from extraction.documents.document import Block, Passage
 from extraction.documents.markup import render, slot_of, tidy
 from extraction.documents.page import Page
-
-_SHAPE_STEPS = 8
 
 
 class MarkupList(Candidate):
@@ -39,17 +37,7 @@ class MarkupList(Candidate):
         return slot if slot or self.group.total.links else "?"
 
     def _sign(self) -> str:
-        group = self.group
-        facts = {
-            "in": "html",
-            "path": path_of(group.container),
-            "cut": group.cut,
-            "shape": sorted(frozenset.intersection(*group.shapes))[:_SHAPE_STEPS],
-            "width": group.table.width if group.table else 0,
-            "columns": group.table.columns if group.table else "",
-            "furniture": group.is_furniture,
-            "link": self.link_slot,
-        }
+        facts = {"in": "html", "link": self.link_slot, **describe(self.group)}
         return json.dumps(facts, separators=(",", ":"))
 
     def _write_selector(self) -> str | None:

@@ -22,7 +22,7 @@ _ACTION_TEXT = re.compile(
 _MORE_TEXT = re.compile(r"more|detail|view|read|profile|詳細|詳しく|くわしく|続き|もっと", re.I)
 _TITLE_CLASS = re.compile(r"title|name|headline|subject|ttl", re.I)
 _GROUPING_CLASS = re.compile(
-    r"(?<![a-z])(?:tags?|author|byline|categor(?:y|ies)|cat|user(?:name)?)(?![a-z])", re.I
+    r"(?<![a-z])(?<!--)(?:tags?|author|byline|categor(?:y|ies)|cat|user)(?:[-_]*(?:name|links?))?(?!\S)", re.I
 )
 _SCRIPTED_ADDRESS = re.compile(
     r"""(?:location(?:\.href)?\s*=|window\.open\()\s*['"]([^'"]+)['"]\s*(?!\s*\+)"""

@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from crawler.listing.furniture import is_main
+from crawler.listing.furniture import is_furniture, is_main
 from crawler.listing.groups import Group
-from crawler.listing.outline import HEADINGS, INLINE, likeness, spread, text_of
+from crawler.listing.outline import HEADINGS, INLINE, likeness, shape_of, spread, text_of
 
 _FULL_RECORD = 400  # more text than this makes a record no more of a record
+_MOST_FIELDS = 8
 _SHORT_LINK = 60  # characters
 _LONGEST_SPECIFICATION = 40  # rows
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’」）)]?$")
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?月\d\d?日")
 _HINT_WORD = re.compile(r"[a-z]{4,}|[一-鿿]{2}|[ァ-ヶー]{3,}")
 
 
 def rank(groups: list[Group]) -> list[tuple[Group, float]]:
     """Best first, without what is no list at all."""
-    groups = [group for group in groups if not _is_prose(group) and not _is_specification(group)]
+    groups = [g for g in groups if not (_is_chance(g) or _is_prose(g) or _is_specification(g))]
     own = {group: score_of(group) for group in groups}
     scores = dict(own)
     for outer in groups:
@@ -27,7 +29,7 @@ def rank(groups: list[Group]) -> list[tuple[Group, float]]:
             if inner is not outer and (holders := _holders(outer, inner)):
                 if _only_wraps(outer, inner, holders):
                     scores[outer] = min(scores[outer], 0.5 * own[inner])
-                elif holders > 1 and holders >= 0.5 * len(outer.entries) and _uniformity(outer) > 0.5:
+                elif _is_part(outer, holders) and own[outer] > 0.15 * own[inner]:
                     scores[inner] = min(scores[inner], 0.5 * own[outer])
     return sorted(scores.items(), key=lambda pair: (pair[0].is_furniture, -pair[1]))
 
@@ -72,7 +74,7 @@ def is_bare_links(group: Group) -> bool:
     if not all(m.links == 1 and m.pieces <= 2 and m.length - m.linked <= 9 for m in group.measures):
         return False
     texts = (entry.text() for entry in spread(group.entries, 30))
-    return all(len(text) <= _SHORT_LINK for text in texts)
+    return all(len(text) <= _SHORT_LINK and not _DATE.search(text) for text in texts)
 
 
 def _uniformity(group: Group) -> float:
@@ -104,11 +106,16 @@ def _holders(outer: Group, inner: Group) -> int:
     if not any(each in outer.elements for each in (first, *first.iterancestors())):
         return 0
     numbers = {element: n for n, entry in enumerate(outer.entries) for element in entry.elements}
-    found = set()
+    found: set[int | None] = set()
     for container, entries in inner.parts.items():
         above = next((e for e in (container, *container.iterancestors()) if e in numbers), None)
         found |= {numbers.get(e.elements[-1]) for e in entries} if above is None else {numbers[above]}
     return len(found - {None})
+
+
+def _is_part(outer: Group, holders: int) -> bool:
+    """Most of the outer records have such a list in them, as posts have tags."""
+    return holders > 1 and holders >= 0.5 * len(outer.entries) and _uniformity(outer) > 0.5
 
 
 def _only_wraps(outer: Group, inner: Group, holders: int) -> bool:
@@ -123,10 +130,17 @@ def _only_wraps(outer: Group, inner: Group, holders: int) -> bool:
         for heading in (element, *element[:1])
         if heading.tag in HEADINGS and not inner.outline[heading].links and element not in inner.elements
     )
+    if inner.table and inner.table.header is not None:
+        headers = inner.outline[inner.table.header].length * len(inner.parts)
+        return inner.total.length + headers + headings >= 0.6 * outer.total.length
     if inner.total.length + headings < 0.75 * outer.total.length or _uniformity(inner) < 0.65:
         return False
     if holders > 1 and (_has_recurring_labels(inner) or _differs_by_position(inner)):
         return False
+    if inner.cut.key.partition(".")[0] in INLINE and _pieces(inner) < 2:
+        return (
+            _is_linked(inner) and len(inner.entries) > 4 * holders
+        )  # a few links in a line are one record's
     return _is_linked(inner) or (_pieces(inner) > 1 and inner.cut.kind != "break")
 
 
@@ -145,8 +159,20 @@ def _differs_by_position(group: Group) -> bool:
     parts = [part for part in spread(list(group.parts.values()), 6) if len(part) > 1]
     if len(parts) < 2 or group.table:
         return False
-    builds = [[tuple(e.tag for top in entry.elements for e in top.iter()) for entry in p[:2]] for p in parts]
-    return all(build == builds[0] for build in builds) and builds[0][0] != builds[0][1]
+    if len({len(part) for part in parts}) > 2 or max(map(len, parts)) > _MOST_FIELDS:
+        return False
+    shapes = [[shape_of(entry.elements) for entry in part[:2]] for part in parts]
+    across = fmean(likeness(one[n], other[n]) for one, other in pairwise(shapes) for n in (0, 1))
+    return across - fmean(likeness(*pair) for pair in shapes) > 0.12
+
+
+def _is_chance(group: Group) -> bool:
+    """A few elements that share a tag and little else."""
+    if len(group.entries) > 3 or (group.table and group.table.columns):
+        return False
+    if not group.is_furniture and any(is_furniture(e.elements[0], group.outline) for e in group.entries):
+        return True
+    return _uniformity(group) < 0.5 or (_pieces(group) < 2 and not _is_linked(group))
 
 
 def _is_prose(group: Group) -> bool:
@@ -164,8 +190,8 @@ def _is_specification(group: Group) -> bool:
         return False
     if group.table:
         return group.cut.key == "each" and group.table.is_of_labelled_facts()
-    if group.cut.key != "dt" or _is_linked(group):
+    if group.container.tag != "dl" or _is_linked(group):
         return False
-    terms = [text_of(entry.elements[:1]) for entry in group.sample]
+    terms = [entry.first_words() for entry in group.sample]
     is_terse = sorted(measure.length for measure in group.measures)[len(group.measures) // 2] < 60
     return is_terse and all(len(term) < 25 and not any(map(str.isdigit, term)) for term in terms)

@@ -2,18 +2,39 @@
 
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import Any
+from zlib import crc32
 
 from lxml.html import HtmlElement
 
 from crawler.listing.emptiness import says_empty
 from crawler.listing.entries import Cut
-from crawler.listing.furniture import is_furniture
+from crawler.listing.furniture import is_furniture, marks_around
 from crawler.listing.groups import Group, Groups
 from crawler.listing.outline import Path, outline_of, path_of, shape_of, spread, step_of
 from extraction.documents.page import Page
 
 _MOST_PLACES = 40
+_SHAPE_STEPS = 8
+
+
+def describe(group: Group) -> dict[str, Any]:
+    """The facts by which a `Recogniser` knows the list."""
+    others = _containers_in(group.outline.root, group.cut)
+    rivals = (each for each in others if each not in group.parts and not is_furniture(each, group.outline))
+    is_classed = "." in group.cut.key
+    return {
+        "path": path_of(group.container),
+        "cut": group.cut,
+        "shape": sorted(frozenset.intersection(*group.shapes))[:_SHAPE_STEPS],
+        "width": group.table.width if group.table else 0,
+        "columns": group.table.columns if group.table else "",
+        "furniture": group.is_furniture,
+        "marks": sorted(marks_around(group.container)),
+        # Boxes dressed like the list will still be there on a page where the list is not.
+        "rivals": sorted({_digest(path_of(each)) for each in islice(rivals, _MOST_PLACES * is_classed)}),
+    }
 
 
 class Recogniser:
@@ -21,6 +42,7 @@ class Recogniser:
         self._page, self._outline = page, outline_of(page)
         self._groups = Groups(self._outline)
         self._path: Path = tuple(facts["path"])
+        self._marks, self._rivals = set(facts["marks"]), set(facts["rivals"])
         self._cut = Cut(*facts["cut"])
         self._shape = frozenset(facts["shape"])
         self._width, self._columns, self._was_furniture = facts["width"], facts["columns"], facts["furniture"]
@@ -40,14 +62,18 @@ class Recogniser:
         if not fitting:
             return None
         largest = max(fitting, key=lambda each: (self._has_same_columns(each), self._outline[each].length))
-        return self._groups.gather(largest, self._cut, containers)
+        group = self._groups.gather(largest, self._cut, containers)
+        group.is_furniture = self._was_furniture
+        return group
 
     def _has_same_columns(self, container: HtmlElement) -> bool:
         return bool(self._columns) and self._groups.table(container).columns == self._columns
 
     def _fits(self, container: HtmlElement) -> bool:
         if not self._was_furniture and is_furniture(container, self._outline):
-            return False
+            # A wrapper with a misleading name was excused by its size, which a short last page lacks.
+            if not self._marks or marks_around(container) != self._marks:
+                return False
         entries = self._groups.split(container, self._cut)
         if entries and self._cut.kind == "rows":
             if self._has_same_columns(container):
@@ -61,13 +87,17 @@ class Recogniser:
         """Where else such records stand, the most like the known place first."""
         is_fragment = "<body" not in self._page.text.lower() and self._page.root.find("head/title") is None
         regions = [self._page.root] if is_fragment else self._known_region()
-        paths = dict.fromkeys(path_of(each) for region in regions for each in self._containers_in(region))
+        paths = dict.fromkeys(
+            path_of(each) for region in regions for each in _containers_in(region, self._cut)
+        )
         merits = {
             path: SequenceMatcher(None, path, self._path).ratio() for path in list(paths)[:_MOST_PLACES]
         }
         is_distinctive = "." in self._cut.key or self._columns or any("." in step for step in self._shape)
         least = 0 if is_fragment or is_distinctive else 0.7
-        likely = [path for path, merit in merits.items() if merit >= least and path != self._path]
+        likely = [
+            path for path, merit in merits.items() if merit >= least and _digest(path) not in self._rivals
+        ]
         return sorted(likely, key=lambda path: -merits[path])
 
     def _known_region(self) -> list[HtmlElement]:
@@ -80,11 +110,16 @@ class Recogniser:
                 return found
         return [self._page.root]
 
-    def _containers_in(self, region: HtmlElement) -> Iterator[HtmlElement]:
-        if self._cut.kind == "rows":
-            yield from region.iter("table")
-            yield from (body for body in region.iter("body") if any(e.tag in ("tr", "tbody") for e in body))
-            return
-        tag = self._cut.key.replace("#", ".").replace(" ", ".").partition(".")[0]
-        marks = (e for e in region.iter(tag) if tag in ("br", "hr", "dt") or step_of(e) == self._cut.key)
-        yield from dict.fromkeys(parent for mark in marks if (parent := mark.getparent()) is not None)
+
+def _containers_in(region: HtmlElement, cut: Cut) -> Iterator[HtmlElement]:
+    if cut.kind == "rows":
+        yield from region.iter("table")
+        yield from (body for body in region.iter("body") if any(e.tag in ("tr", "tbody") for e in body))
+        return
+    tag = cut.key.replace("#", ".").replace(" ", ".").partition(".")[0]
+    marks = (e for e in region.iter(tag) if tag in ("br", "hr", "dt") or step_of(e) == cut.key)
+    yield from dict.fromkeys(parent for mark in marks if (parent := mark.getparent()) is not None)
+
+
+def _digest(path: Path) -> int:
+    return crc32(">".join(path).encode())

@@ -38,7 +38,7 @@ class Table:
             if not outline[element].length:
                 continue
             cells = own_cells(element)
-            if (not has_begun or cells[:1] and cells[-1].tag == "th") and is_header_row(
+            if (not has_begun or (cells[:1] and cells[-1].tag == "th")) and is_header_row(
                 element, cells, not has_begun
             ):
                 if self.header is None:
@@ -57,9 +57,8 @@ class Table:
     @cached_property
     def columns(self) -> str:
         """The header's words, by which the parts of one list know each other."""
-        return (
-            "" if self.header is None else "".join(filter(str.isalpha, text_of([self.header])))[:80].lower()
-        )
+        cells = [] if self.header is None else own_cells(self.header)
+        return "|".join("".join(filter(str.isalpha, text_of([cell])))[:16].lower() for cell in cells[:12])
 
     def pattern(self) -> str:
         """How many rows a record takes: `each`, `span`, `every N` or `from LABEL`."""
@@ -86,7 +85,7 @@ class Table:
         records: list[tuple[list[HtmlElement], HtmlElement | None]] = []
         banner, banner_dress, covered = None, None, 0
         for row in self._rows:
-            if covered and (joins_spans or row.is_full_width and self._has_wide_cell(row)):
+            if covered and (joins_spans or (row.is_full_width and self._has_wide_cell(row))):
                 records[-1][0].append(row.element)
             elif not row.is_full_width or covered:
                 records.append(([row.element], banner))

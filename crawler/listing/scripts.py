@@ -4,6 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
+from crawler.listing.finder import ranked_groups
 from crawler.listing.furniture import is_advert, is_furniture
 from crawler.listing.lines import is_hidden, lines_of
 from crawler.listing.outline import Outline, outline_of, text_of
@@ -27,12 +28,14 @@ _ASKS_FOR_SCRIPTS = re.compile(
 )
 _LOOP_ATTRIBUTE = re.compile(r"\s(?:v-for|ng-repeat|x-for|data-ng-repeat)=")
 _OTHER_FRAMES = re.compile(
-    r"youtube|youtu\.be|vimeo|dailymotion|nicovideo|wistia|brightcove|spotify|soundcloud|//player\.|/maps?[/?]|//maps?\."
+    r"youtube|youtu\.be|vimeo|dailymotion|nicovideo|wistia|brightcove|spotify|soundcloud|//player\."
+    r"|/maps?[/?]|//maps?\.|ustream|twitch|apis\.google|/widgets?/|comment|tracking|pixel"
     r"|openstreetmap|doubleclick|googlesyndication|googletagmanager|analytics|adsystem|adserver|//ads?\.|/ads?/"
     r"|facebook\.com|twitter\.com|//x\.com|instagram\.com|hatena\.ne\.jp|disqus|addthis|captcha|challenges\.|consent",
     re.I,
 )
 _MENU_FRAME = re.compile(r"menu|nav|head|foot|side|banner|left|top\b|title", re.I)
+_CONVINCING = 80  # the score of a few full records, or a dozen brief ones
 _LITTLE_TEXT = 600  # bytes outside links
 _SMALLEST_FRAME = 100  # pixels
 
@@ -42,12 +45,19 @@ def script_signs(page: Page) -> str | None:
     if page.kind != "html" or not any("json" not in s.get("type", "") for s in page.root.iter("script")):
         return None
     outline = outline_of(page)
-    if sign := _empty_holder(page, outline):
+    # Pages that show a list are full of empty boxes and spinners that have nothing to do with it.
+    shows_list = any(
+        not group.is_furniture and len(group.entries) > 2 and score > _CONVINCING
+        for group, score in ranked_groups(page)
+    )
+    if sign := _empty_holder(page, outline, tables_only=shows_list):
         return sign
     lines = [line for line in lines_of(page) if not is_furniture(line.element, outline)]
     prose = [text for text, element in lines if element.tag not in ("code", "pre")]
     if any(map(_PLACEHOLDER.search, prose)) or _LOOP_ATTRIBUTE.search(page.text):
         return "template placeholders"
+    if shows_list:
+        return None
     if loading := next((t for t, e in lines if _LOADING.fullmatch(t) and not is_hidden(e)), None):
         return f'the page says "{loading}"'
     whole = outline[page.root]
@@ -72,8 +82,9 @@ def content_frames(page: Page) -> list[str]:
     return list(dict.fromkeys(url for _, url in sorted(frames, key=lambda pair: pair[0])))
 
 
-def _empty_holder(page: Page, outline: Outline) -> str | None:
-    for element in page.root.iter("div", "main", "section", "ul", "ol", "tbody", "table", "app-root"):
+def _empty_holder(page: Page, outline: Outline, tables_only: bool) -> str | None:
+    others = () if tables_only else ("div", "main", "section", "ul", "ol", "app-root")
+    for element in page.root.iter("table", "tbody", *others):
         if element.tag == "table":
             is_headed = element.find("thead") is not None and element.find(".//td") is None
             sign = "an empty table" if is_headed else None

@@ -5,7 +5,8 @@ from lxml.html import HtmlElement
 from crawler.listing.entries import Cut, Entry
 from crawler.listing.groups import Group, Groups
 from crawler.listing.outline import HEADINGS, Outline, outline_of, step_of
-from crawler.listing.ranking import rank, score_of
+from crawler.listing.ranking import rank
+from crawler.listing.siblings import without_strays
 from extraction.documents.page import Page
 from harvest.selectors import select
 
@@ -65,8 +66,9 @@ def _list_within(matches: list[HtmlElement], groups: Groups, outline: Outline) -
     if not ranked or (best := ranked[0][0]) is whole:
         return None
     is_most_of_it = best.total.length >= 0.5 * whole.total.length
-    has_substance = best.total.pieces > len(best.entries) or best.total.links >= len(best.entries)
-    return best if is_most_of_it and has_substance and score_of(best) else None
+    count, total = len(best.entries), best.total
+    has_substance = total.links >= count or total.pieces > 2 * count or (total.pieces > count > 4)
+    return best if is_most_of_it and (has_substance or best.table) else None
 
 
 def _as_records(matches: list[HtmlElement], groups: Groups, outline: Outline) -> Group:
@@ -74,7 +76,7 @@ def _as_records(matches: list[HtmlElement], groups: Groups, outline: Outline) ->
     first = matches[0]
     if first.tag == "tr":
         return _as_rows(matches, groups, outline)
-    for match in matches:
+    for match in without_strays(matches, step_of(first), outline):
         parent = match.getparent()
         parts.setdefault(match if parent is None else parent, []).append(Entry((match,)))
     cut = Cut("like", step_of(first))

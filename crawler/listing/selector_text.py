@@ -7,8 +7,8 @@ from lxml.html import HtmlElement
 
 from crawler.listing.groups import Group
 from crawler.listing.outline import kinds_in
+from crawler.listing.selection import selected_group
 from extraction.documents.page import Page
-from harvest.selectors import select
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _LONGEST_CHAIN = 6
@@ -16,16 +16,25 @@ _LONGEST_CHAIN = 6
 
 def selector_for(page: Page, group: Group) -> str | None:
     """It names the records if each is one element, and otherwise what contains them."""
-    if group.cut.kind == "like" and len(group.entries) > 1:
-        records = [entry.elements[0] for entry in group.entries]
-        for selector in _chains(records):
-            if select(page.root, selector) == records:
-                return selector
-    containers = list(group.parts)
-    for selector in _chains(containers):
-        if select(page.root, selector) == containers:
+    for selector in _proposals(page, group):
+        selected = selected_group(page, selector)
+        if selected and [e.elements[-1] for e in selected.entries] == [e.elements[-1] for e in group.entries]:
             return selector
-    return " | ".join(map(page.xpath_of, containers)) if len(containers) <= _LONGEST_CHAIN else None
+    return None
+
+
+def _proposals(page: Page, group: Group) -> Iterator[str]:
+    containers, firsts = list(group.parts), [entry.elements[0] for entry in group.entries]
+    if group.cut.kind == "like":
+        yield from _chains(firsts)
+    yield from _chains(containers)
+    if group.cut.kind == "run":
+        yield from _chains(firsts)
+    if len(containers) <= _LONGEST_CHAIN:
+        paths = [page.xpath_of(container) for container in containers]
+        yield " | ".join(paths)
+        if group.cut.kind == "like":
+            yield " | ".join(f"{path}/{firsts[0].tag!s}" for path in paths)
 
 
 def _chains(elements: list[HtmlElement]) -> Iterator[str]:

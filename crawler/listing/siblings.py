@@ -1,17 +1,19 @@
 """Cutting an element's children into records: like elements, repeating runs, or text between breaks."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
 from lxml.html import HtmlElement
 
 from crawler.listing.entries import Cut, Entry
-from crawler.listing.furniture import is_advert, names_of
-from crawler.listing.outline import HEADINGS, INLINE, Outline, kinds_in, likeness, shape_of, spread
+from crawler.listing.furniture import WAYFINDING, is_advert, names_of
+from crawler.listing.outline import HEADINGS, INLINE, Outline, kinds_in, likeness, shape_of, spread, text_of
 
-_NEVER_RECORDS = frozenset("br hr dt dd th thead tbody tfoot head body option label button".split())
+_NEVER_RECORDS = frozenset("br hr dt dd th thead tbody tfoot head body option label button noscript".split())
 _EMPHASIS = frozenset("b strong em i u font code small sup sub".split())
 _PAGER_WORDS = frozenset(["pager", "pagination", "paging", "pagenavi"])
+_ADVERT_NOTICE = re.compile(r"advertisement|sponsored|広告|スポンサー", re.I)
 _ALIKE = 0.7
 
 
@@ -27,6 +29,7 @@ def propose_cuts(parent: HtmlElement, outline: Outline) -> list[Cut]:
             cuts.append(Cut("like", step))
     if not repeated and len(worded) > 1 and _differ_only_in_class([child for _, child in worded]):
         cuts.append(Cut("like", worded[0][0]))
+    cuts += _wrapped_heading_cuts([child for _, child in worded], outline)
     if "dt" in map(_tag_in, repeated):
         cuts.append(Cut("run", "dt"))
     elif len(repeated) > 1 or (repeated and (is_running_text or len(counts) > 1)):
@@ -49,21 +52,33 @@ def split_like(parent: HtmlElement, key: str, outline: Outline) -> list[Entry]:
     if len(members) < len(same_tag) or key == "div":
         shapes = [shape_of([member]) for member in spread(members, 5)]
         members = [child for is_member, child in same_tag if _belongs(child, is_member, key, shapes)]
-    wanted = [member for member in members if not is_advert(member) and not names_of(member) & _PAGER_WORDS]
-    kept = wanted if 2 * len(wanted) > len(members) else members
-    return [Entry((member,)) for member in kept if not _is_heading_item(member, len(kept), outline, kept)]
+    return [Entry((member,)) for member in without_strays(members, key, outline)]
+
+
+def without_strays(members: list[HtmlElement], key: str, outline: Outline) -> list[HtmlElement]:
+    """Adverts, pagers and rows of column names may be dressed as records."""
+    wanted = [member for member in members if not _is_filler(member, outline)]
+    kept = wanted if 2 * len(wanted) > len(members) else list(members)
+    if len(kept) > 2:
+        kept = [member for member in kept if not _is_heading_item(member, kept, outline)]
+    for end in (0, -1):
+        if len(kept) > 3 and _is_stray(kept[end], kept[1:-1], key, outline):
+            del kept[end]
+    return kept
 
 
 def split_runs(parent: HtmlElement, key: str, outline: Outline) -> list[Entry]:
     """From each child of one kind up to the next, as a heading with its paragraphs."""
     runs: list[list[tuple[str, HtmlElement]]] = []
     is_open, tag = False, _tag_in(key)
+    terms_share_a_definition = key == "dt" and parent.find("dd") is not None
     for step, child in outline.children(parent):
-        if (step == key or child.tag == key == "dt") and (outline[child].length or key == "dt"):
-            if not (key == "dt" and is_open and runs[-1][-1][1].tag == "dt"):
+        heading = _heading_filling(child, outline) if tag in HEADINGS else None
+        if child.tag == key == "dt" or (outline[child].length and (step == key or heading == key)):
+            if not (terms_share_a_definition and is_open and runs[-1][-1][1].tag == "dt"):
                 runs.append([])
             is_open = True
-        elif child.tag in HEADINGS and tag in HEADINGS and str(child.tag) < tag:
+        elif heading and heading < tag:
             is_open = False
         if is_open and not is_advert(child):
             runs[-1].append((step, child))
@@ -92,6 +107,21 @@ def split_at_breaks(parent: HtmlElement, key: str, outline: Outline) -> list[Ent
 
 def _tag_in(step: str) -> str:
     return step.partition(".")[0].partition("#")[0]
+
+
+def _heading_filling(element: HtmlElement, outline: Outline) -> str | None:
+    """The tag of the heading that the element is, or merely wraps."""
+    own = outline[element]
+    heading = next(element.iter(*HEADINGS), None) if 0 < own.pieces <= 3 else None
+    return str(heading.tag) if heading is not None and outline[heading].length == own.length else None
+
+
+def _wrapped_heading_cuts(children: list[HtmlElement], outline: Outline) -> list[Cut]:
+    """Page builders put every heading and every paragraph in a box of the same kind."""
+    if len(children) < 4:
+        return []
+    tags = [(child.tag == "div" and _heading_filling(child, outline)) or "" for child in children[:100]]
+    return [Cut("run", tag) for tag in sorted(set(tags)) if tag and _is_interleaved(tag, tags)]
 
 
 def _break_cuts(parent: HtmlElement, outline: Outline) -> list[Cut]:
@@ -154,9 +184,32 @@ def _belongs(child: HtmlElement, is_member: bool, key: str, shapes: list[frozens
     return is_distinctive and any(likeness(shape, other) >= _ALIKE for other in shapes)
 
 
-def _is_heading_item(member: HtmlElement, count: int, outline: Outline, kept: list[HtmlElement]) -> bool:
+def _is_filler(member: HtmlElement, outline: Outline) -> bool:
+    if is_advert(member) or names_of(member) & _PAGER_WORDS:
+        return True
+    own = outline[member]
+    return (
+        own.pieces == 1
+        and own.length < 30
+        and next(member.iter("script", "ins", "iframe"), None) is not None
+        and bool(_ADVERT_NOTICE.search(" ".join(member.itertext())))
+    )
+
+
+def _is_stray(end: HtmlElement, others: list[HtmlElement], key: str, outline: Outline) -> bool:
+    """A pager, a toolbar or a link back, set in the same kind of element as the records."""
+    if outline[end].length < 100 and WAYFINDING.fullmatch(text_of([end])):
+        return not WAYFINDING.fullmatch(text_of(others[:1]))
+    if key not in ("div", "div.row", "p") or len(others) < 3:
+        return False
+    shape, shapes = shape_of([end]), [shape_of([other]) for other in spread(others, 3)]
+    are_uniform = len(shapes[0]) > 1 and all(likeness(*pair) > 0.8 for pair in pairwise(shapes))
+    return are_uniform and all(likeness(shape, other) < 0.4 for other in shapes)
+
+
+def _is_heading_item(member: HtmlElement, kept: list[HtmlElement], outline: Outline) -> bool:
     """The row of column names, or a group's title, in a list or grid that stands in for a table."""
-    if count < 3 or outline[member].links:
+    if outline[member].links:
         return False
     classes = member.get("class")
     if classes and classes != kept[-1].get("class") and "head" in classes.lower():

@@ -40,11 +40,12 @@ _PHRASES = [
     (Strength.RANGE, rf"{_COUNT} ?{_UNIT} ?(?:中|のうち|の内)[、,]? ?{_FROM_TO}"),
     (Strength.RANGE, rf"{_FROM_TO} ?(?:件目?)?(?:を?表示中?)? ?[/(] ?(?:全|合計|総数)? ?{_COUNT} ?{_UNIT}"),
     (Strength.WORDED, rf"^(?:showing|displaying|viewing) {_NUMBER}(?: [a-z]+)? (?:out )?of {_COUNT}"),
+    (Strength.WORDED, rf"^(?:showing|displaying) [a-z]+:? {_NUMBER} (?:out )?of {_COUNT}$"),
     (Strength.WORDED, rf"^{_NUMBER} (?:out )?of {_COUNT} {_NOUN}{_END}"),
     (Strength.WORDED, rf"^(?:showing|displaying) all {_COUNT} [a-z]+"),
     (
         Strength.WORDED,
-        rf"^{_COUNT} (?:[a-z]+ ){{1,2}}(?:(?:were|was) )?(?:found|matched|match your|in total|total\b)",
+        rf"(?:^|: ){_COUNT} (?:[a-z]+ ){{1,2}}(?:(?:were|was) )?(?:found|matched|match your|in total|total\b)",
     ),
     (Strength.WORDED, rf"^(?:we |your search |search )?(?:found|returned|matched) {_COUNT} {_NOUN}{_END}"),
     (Strength.WORDED, rf"^there (?:are|is|were) {_COUNT} {_NOUN}{_END}"),
@@ -85,6 +86,8 @@ _COUNTS_SOMETHING_ELSE = re.compile(
     r"|カート|コメント|レビュー|口コミ|クチコミ|お気に入り|選択中",
     re.I,
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SURELY_COUNTS = re.compile(rf"\b(?:of|found|total|returned)\b|\d ?{_UNIT}", re.I)
 _PAGES_BEFORE = re.compile(r"\bpages? ?:? ?$", re.I)
 _OTHER_UNIT_AFTER = re.compile(
     r" ?(?:pages?\b|per\b|%|ページ|ずつ|まで|january|february|march|april|may\b|june|july)", re.I
@@ -108,7 +111,9 @@ def _is_misleading(match: re.Match[str], strength: Strength) -> bool:
         return True
     if strength < Strength.RANGE and _COUNTS_SOMETHING_ELSE.search(match.string):
         return True
-    is_year = strength == Strength.BARE and re.fullmatch(r"(?:19|20)\d\d", match["count"])
+    is_year = (
+        _YEAR.fullmatch(match["count"]) and strength < Strength.RANGE and not _SURELY_COUNTS.search(match[0])
+    )
     return bool(is_year) or len(before.encode()) + len(after.encode()) > _LONGEST_ASIDE
 
 

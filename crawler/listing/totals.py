@@ -21,7 +21,7 @@ _TOTAL_KEY = re.compile(
     r"total(?:count|results?|items?|records?|hits|entries|elements|rows|size|resultsavailable)?|recordsfiltered"
     r"|numfound|nbhits|hitcount|allcount|numberofitems|odatacount|resultsavailable"
 )
-_COUNT_KEY = re.compile(r"count|(?:results?|records?|items?)count|numresults|found")
+_COUNT_KEY = re.compile(r"count|(?:results?|records?|items?)count|numresults|found|records")
 _ABOUT_THE_LIST = re.compile(
     r"meta(?:data)?|pag(?:e|ing|ination|er|einfo)|info|summary|resultset|total|searchinformation"
 )

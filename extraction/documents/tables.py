@@ -1,9 +1,20 @@
 """An HTML table with its merged cells expanded, so that every cell stands under its own header."""
 
+import re
+from itertools import islice
+
 from lxml.html import HtmlElement
 
 _WIDEST_SPAN = 100
 _LONGEST_HEADER = 60
+_COLUMN_NAME = re.compile(
+    r"(?:\w+ )?(?:name|title|date|no\.?|number|id|type|status|category|description|subject|price|amount|address"
+    r"|phone|e-?mail|location|deadline|notes?)|#"
+    r"|\w{0,6}(?:名前|名称|氏名|件名|番号|日付|日時|月日|期間|期限|締切|種別|区分|住所|所在地|内容|備考|金額|価格)"
+    r"|\w{2,6}名",
+    re.I,
+)
+_PLACEHOLDER = re.compile(r"\W*|n/?a|tb[acd]|none|unknown|pending|free|未定|なし|不明|無料|随時", re.I)
 
 
 class Grid:
@@ -94,7 +105,43 @@ def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) ->
     if not is_first and not any(cell.tag == "th" for cell in cells):
         return False
     worded = [cell for cell in cells if _text(cell)]
-    return len(worded) > 1 and all(cell.tag == "th" or (is_first and _is_bold_word(cell)) for cell in worded)
+    if len(worded) < 2:
+        return False
+    if all(cell.tag == "th" or (is_first and _is_bold_word(cell)) for cell in worded):
+        return True
+    return is_first and _is_plain_header(row, cells)
+
+
+def _is_plain_header(row: HtmlElement, cells: list[HtmlElement]) -> bool:
+    """Column names in ordinary cells. Taking a record for them would lose it, so two signs are needed."""
+    texts = [_text(cell) for cell in cells]
+    if cells[0].tag == "th" or any(len(text) > 30 or re.search(r"\d\d|^\d+$|[:：]$", text) for text in texts):
+        return False
+    following = (own_cells(each) for each in islice(row.itersiblings("tr"), 6))
+    below = [others for others in following if len(others) == len(cells)][:3]
+    if not below or any(_COLUMN_NAME.fullmatch(_text(others[0])) for others in below):
+        return False
+    names = sum(bool(_COLUMN_NAME.fullmatch(text)) for text in texts)
+    if row.find(".//a[@href]") is not None:
+        return names > 1 and 2 * names >= len(cells)
+    contrasts = sum(
+        not _PLACEHOLDER.fullmatch(text) and all(_is_data(others[column]) for others in below)
+        for column, text in enumerate(texts)
+    )
+    is_styled = len(below) > 1 and _style(cells[-1]) not in [_style(others[-1]) for others in below]
+    return names + min(contrasts, len(below) - 1) + is_styled >= 2 and (
+        len(cells) > 2 or names > 1 or is_styled
+    )
+
+
+def _is_data(cell: HtmlElement) -> bool:
+    return cell.find(".//a[@href]") is not None or any(map(str.isdigit, _text(cell)))
+
+
+def _style(cell: HtmlElement) -> list[str | None]:
+    return [
+        each.get(name) for each in (cell, *islice(cell.iterancestors(), 1)) for name in ("class", "bgcolor")
+    ]
 
 
 def _is_bold_word(cell: HtmlElement) -> bool:
