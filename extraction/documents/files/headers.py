@@ -66,10 +66,10 @@ def find_header(rows: Sequence[Row], is_marked: bool = False) -> Header | None:
         header = header_at(rows, number)
         if len(set(filter(None, header.labels))) >= 0.7 * usual:
             body = [rows[below] for below in wide if below >= header.end]
+            last = header.end - 1
+            titles = rows[last - 1 if last > number and _are_units(rows[last]) else last]
             fitting = sum(fits(row, header.labels) for row in body)
-            is_header = body and (
-                is_marked or (fitting >= 0.7 * len(body) and _heads(rows[header.end - 1], body))
-            )
+            is_header = body and (is_marked or (fitting >= 0.7 * len(body) and _heads(titles, body)))
             return header if is_header else None
     return None
 
