@@ -3,7 +3,8 @@
 import re
 
 _ACTION = re.compile(
-    r"[/?&=_.-](?:log-?in|log-?out|sign[-_]?(?:in|up)|(?:un)?follow|share|sharer|add[-_]?to[-_]?\w+|cart|basket"
+    r"[/?&=_.-](?:log-?in|log-?out|sign[-_]?(?:in|up)|(?:un)?follow|share|sharer|add[-_]?to[-_]?\w+"
+    r"|cart|basket"
     r"|checkout|wishlist|compare|favou?rites?|bookmark|vote|reply|subscribe)(?:\.\w{2,4})?(?:$|[/?&=#])",
     re.I,
 )
@@ -14,7 +15,8 @@ _SOCIAL = re.compile(
     re.I,
 )
 _GROUPING = re.compile(
-    r"/(?:tags?|tagged|authors?|categor(?:y|ies)|labels?|genres?)/[^/]+/?$|[?&](?:tag|author|cat|category)=[^&]*$",
+    r"/(?:tags?|tagged|authors?|categor(?:y|ies)|labels?|genres?)/[^/]+/?$|[?&]"
+    r"(?:tag|author|cat|category)=[^&]*$",
     re.I,
 )
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from extraction.documents.data import json_path
 from extraction.documents.page import Page
 
 _ASSIGNMENT = re.compile(
@@ -36,23 +35,23 @@ def embedded_values(page: Page) -> Iterator[tuple[str, str, Any]]:
 
 def wrapped_markup(page: Page) -> Page | None:
     """The HTML fragment that a JSON reply carries in place of records."""
-    found = max(_markup_in(page.json, "$", 0), key=lambda pair: len(pair[1]), default=None)
-    return Page.from_text(page.url, found[1]) if found else None
+    found = max(_markup_in(page.json, 0), key=len, default=None)
+    return Page.from_text(page.url, found) if found else None
 
 
-def _markup_in(value: Any, where: str, depth: int) -> Iterator[tuple[str, str]]:
+def _markup_in(value: Any, depth: int) -> Iterator[str]:
     if isinstance(value, str):
         if value.lstrip().startswith("<") and _RECORD_MARKUP.search(value):
-            yield where, value
+            yield value
     elif isinstance(value, dict) and depth < 4:
-        for key, child in value.items():
-            yield from _markup_in(child, json_path(where, key), depth + 1)
+        for child in value.values():
+            yield from _markup_in(child, depth + 1)
     elif isinstance(value, list) and value and depth < 4:
         if all(isinstance(child, str) for child in value):
-            yield from _markup_in("".join(value), where, depth + 1)
+            yield from _markup_in("".join(value), depth + 1)
         elif len(value) <= 8:
-            for index, child in enumerate(value):
-                yield from _markup_in(child, json_path(where, index), depth + 1)
+            for child in value:
+                yield from _markup_in(child, depth + 1)
 
 
 def _assigned(script: str) -> Iterator[tuple[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from lxml.html import HtmlElement
 
-from crawler.listing.outline import Measure, Outline, text_of
+from crawler.listing.outline import Measure, Outline, picture_names, text_of
 
 
 class Cut(NamedTuple):
@@ -17,7 +17,7 @@ class Cut(NamedTuple):
 @dataclass(slots=True)
 class Entry:
     elements: Sequence[HtmlElement]  # siblings
-    banner: HtmlElement | None = None  # the table row that heads its group
+    banner: HtmlElement | None = None  # the table row or the term that heads its group
     is_loose: bool = False  # the text after each element belongs to it as well
     lead: str = ""  # the container's own text, before the first element
 
@@ -30,7 +30,7 @@ class Entry:
 
     def text(self) -> str:
         if not self.is_loose:
-            return text_of(self.elements)
+            return text_of(self.elements) or picture_names(self.elements)
         parts = (element.text_content() + (element.tail or "") for element in self.elements)
         return " ".join((self.lead + " ".join(parts)).split())
 

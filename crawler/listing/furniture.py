@@ -8,8 +8,9 @@ from lxml.html import HtmlElement
 from crawler.listing.outline import HEADINGS, Outline, text_of
 
 WAYFINDING = re.compile(
-    r"\W*(?:(?:back|return) to \w+(?: \w+){0,3}|(?:view|see|show|load) (?:all|more)(?: \w+)?"
-    r"|(?:\W*(?:\d{1,3}\b|next|prev(?:ious)?|first|last|older|newer|pages?|次へ?|前へ?|最初へ?|最後へ?|の?ページへ?)){1,30}"
+    r"\W*(?:(?:back|return) to \w+(?: \w+){0,3}|(?:view|see|show|load) (?:all|more)(?: \w+)?|more"
+    r"|(?:\W*(?:\d{1,3}\b|next|prev(?:ious)?|first|last|older|newer|pages?|次へ?|前へ?|最初へ?"
+    r"|最後へ?|の?ページへ?)){1,30}"
     r"|\w{0,12}[へに]戻る|(?:もっと|一覧を|すべて)見る|一覧へ|[次前]の\d+件へ?)\W*",
     re.I,
 )

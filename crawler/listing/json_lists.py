@@ -21,8 +21,10 @@ _RECORDS_KEY = re.compile(
     r"data|items?|results?|records?|rows|hits|entries|list|docs|edges|nodes|values?", re.I
 )
 _FURNITURE_KEY = re.compile(
-    r"nav(?:igation|bar|items|links)?$|menus?(?:items)?$|footer|header|breadcrumb|facet|filters?$|aggregations"
-    r"|^_?links$|^pagination$|^paging$|locales|languages|i18n|translations|^errors$|^columns$|^fields$|^routes$",
+    r"nav(?:igation|bar|items|links)?$|menus?(?:items)?$|footer|header|breadcrumb|facet|filters?$"
+    r"|aggregations"
+    r"|^_?links$|^pagination$|^paging$|locales|languages|i18n|translations|^errors$|^columns$"
+    r"|^fields$|^routes$",
     re.I,
 )
 _OWN_KEY = re.compile(
@@ -119,7 +121,7 @@ def leaves(value: Any, prefix: str = "", depth: int = 0) -> Iterator[tuple[str, 
 
 
 def find_records(value: Any, where: str = "$") -> list[Records]:
-    found = dict.fromkeys(_record_keys(value, None, ()))
+    found = dict.fromkeys(_record_keys(value, ()))
     lists = [records for keys in found if (records := records_at(value, keys, where))]
     groupings = {outer.keys for outer in lists for inner in lists if _merely_groups(outer, inner)}
     for records in lists:
@@ -153,20 +155,20 @@ def _items(value: Any) -> list[tuple[str | int, Any]]:
     )
 
 
-def _record_keys(value: Any, parent: Any, keys: Keys) -> Iterator[Keys]:
+def _record_keys(value: Any, keys: Keys) -> Iterator[Keys]:
     if len(keys) > _DEEPEST or not isinstance(value, dict | list):
         return
     is_collection = isinstance(value, list) or _is_keyed_by_id(value)
     children = _items(value)
     if is_collection:
         children = list(spread(children, _EXPLORED_ITEMS))
-        if any(_is_record(child, keys) for _, child in children):
+        if any(_is_record(child) for _, child in children):
             yield keys
     for key, child in children:
-        yield from _record_keys(child, value, (*keys, "*" if is_collection else str(key)))
+        yield from _record_keys(child, (*keys, "*" if is_collection else str(key)))
 
 
-def _is_record(value: Any, keys: Keys) -> bool:
+def _is_record(value: Any) -> bool:
     if isinstance(value, list):
         return len(value) > 1 and not isinstance(value[0], dict | list)
     return isinstance(value, dict) and bool(value)
@@ -224,6 +226,7 @@ def _merely_groups(outer: Records, inner: Records) -> bool:
     if not _is_inside(inner, outer) or len(inner.values) <= len(outer.values):
         return False
     group, record = outer.values[0][1], inner.values[0][1]
-    own = sum(not isinstance(child, dict | list) for _, child in _items(group))
+    inner_key = ".".join(inner.keys[len(outer.keys) + 1 :])
+    own = sum(not key.startswith(inner_key) for key, _ in leaves(group))
     is_envelope = len(outer.values) == 1 and bool(_RECORDS_KEY.fullmatch(inner.keys[-1]))
-    return is_envelope or (own <= 2 and own < len(record))
+    return is_envelope or (own <= 2 and max(own, 1) < len(dict(leaves(record))))

@@ -15,6 +15,8 @@ from extraction.documents.page import Page
 HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 INLINE = frozenset("a abbr b big br cite code em font i img label mark nobr small span strong time u".split())
 
+DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?月\d\d?日")
+
 _STATE_CLASS = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|active|current|selected|open|show|featured|sticky|alt|alternate|new)"
     r"(?:$|[-_\d])|^(?:is|has|js|ng)-|^(?:clearfix|cf|clear|group)$",
@@ -60,6 +62,8 @@ class Outline(dict[HtmlElement, Measure]):
                 length += len(text.encode())
                 pieces += 1
             if tag == "a" and element.get("href") is not None:
+                if not length and (name := picture_names([element])):
+                    length, pieces = len(name.encode()), 1
                 linked, links = length, 1
             self[element] = new(Measure, (length, pieces, linked, links))
             if tail and (tail := tail.strip()):
@@ -134,6 +138,10 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
 
 def text_of(elements: Iterable[HtmlElement]) -> str:
     return " ".join(word for element in elements for word in element.text_content().split())
+
+
+def picture_names(elements: Iterable[HtmlElement]) -> str:
+    return " ".join(image.get("alt", "") for element in elements for image in element.iter("img")).strip()
 
 
 def spread(items: Sequence[_T], count: int) -> Sequence[_T]:

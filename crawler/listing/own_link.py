@@ -34,7 +34,7 @@ _SAMPLE = 40
 class _Link:
     url: str
     text: str
-    is_title: bool
+    prominence: float  # 1 for a title, less for a link that is merely most of the record
     is_grouping: bool
 
 
@@ -140,19 +140,19 @@ def _is_marked_as_title(link: HtmlElement) -> bool:
 
 def _describe(link: HtmlElement, url: str, entry: Entry, whole_text: str) -> _Link:
     text = text_of([link])
-    is_title = bool(text) and (_is_marked_as_title(link) or len(text) > 0.6 * len(whole_text))
+    prominence = 1 if text and _is_marked_as_title(link) else 0.6 * (len(text) > 0.6 * len(whole_text))
     names = " ".join(
         f"{e.get('class', '')} {e.get('rel', '')}" for e in _near(link) if e not in entry.elements
     )
     leads = bool(text) and whole_text.startswith(text) and not _GROUPING_CLASS.search(names)
     is_grouping = is_grouping_page(url) or bool(_GROUPING_CLASS.search(names))
-    return _Link(url, text, is_title, is_grouping and not is_title and not leads)
+    return _Link(url, text, prominence, is_grouping and not prominence and not leads)
 
 
 def _merit(links: list[_Link], records: int) -> float:
     coverage = len(links) / records
     distinct = len({link.url for link in links}) / len(links)
-    title = fmean(link.is_title for link in links)
+    title = fmean(link.prominence for link in links)
     if coverage < 0.3 or fmean(link.is_grouping for link in links) > 0.5:
         return 0
     if distinct < (0.6 if title > 0.5 else 0.85):

@@ -8,14 +8,13 @@ from statistics import fmean
 
 from crawler.listing.furniture import is_furniture, is_main
 from crawler.listing.groups import Group
-from crawler.listing.outline import HEADINGS, INLINE, likeness, shape_of, spread, text_of
+from crawler.listing.outline import DATE, HEADINGS, INLINE, likeness, shape_of, spread, text_of
 
 _FULL_RECORD = 400  # more text than this makes a record no more of a record
 _MOST_FIELDS = 8
 _SHORT_LINK = 60  # characters
 _LONGEST_SPECIFICATION = 40  # rows
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’」）)]?$")
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?月\d\d?日")
 _HINT_WORD = re.compile(r"[a-z]{4,}|[一-鿿]{2}|[ァ-ヶー]{3,}")
 
 
@@ -74,7 +73,7 @@ def is_bare_links(group: Group) -> bool:
     if not all(m.links == 1 and m.pieces <= 2 and m.length - m.linked <= 9 for m in group.measures):
         return False
     texts = (entry.text() for entry in spread(group.entries, 30))
-    return all(len(text) <= _SHORT_LINK and not _DATE.search(text) for text in texts)
+    return all(len(text) <= _SHORT_LINK and not DATE.search(text) for text in texts)
 
 
 def _uniformity(group: Group) -> float:

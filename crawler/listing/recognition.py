@@ -70,10 +70,10 @@ class Recogniser:
         return bool(self._columns) and self._groups.table(container).columns == self._columns
 
     def _fits(self, container: HtmlElement) -> bool:
-        if not self._was_furniture and is_furniture(container, self._outline):
-            # A wrapper with a misleading name was excused by its size, which a short last page lacks.
-            if not self._marks or marks_around(container) != self._marks:
-                return False
+        # A wrapper with a misleading name was excused by its size, which a short last page lacks.
+        is_excused = self._was_furniture or (self._marks and marks_around(container) == self._marks)
+        if not is_excused and is_furniture(container, self._outline):
+            return False
         entries = self._groups.split(container, self._cut)
         if entries and self._cut.kind == "rows":
             if self._has_same_columns(container):

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from lxml.html import HtmlElement
 
 from crawler.listing.entries import Entry
+from crawler.listing.furniture import WAYFINDING
 from crawler.listing.outline import HEADINGS, Outline, kinds_in, spread, text_of
 from extraction.documents.tables import is_header_row, own_cells, own_rows, span_of
 
@@ -33,6 +35,7 @@ class Table:
         self._outline = outline
         self.header: HtmlElement | None = None
         self._rows: list[_Row] = []
+        self._tiers: list[list[HtmlElement]] = []  # the cells of each header row at the top
         header_text, has_begun = "", False
         for element in own_rows(table):
             if not outline[element].length:
@@ -43,6 +46,8 @@ class Table:
             ):
                 if self.header is None:
                     self.header, header_text = element, text_of([element])
+                if not self._rows:
+                    self._tiers.append(cells)
                 has_begun = True
             elif not self._is_repeated_header(element, header_text):
                 self._rows.append(_Row(element, cells, self._is_full_width(cells)))
@@ -61,11 +66,13 @@ class Table:
         return "|".join("".join(filter(str.isalpha, text_of([cell])))[:16].lower() for cell in cells[:12])
 
     def pattern(self) -> str:
-        """How many rows a record takes: `each`, `span`, `every N` or `from LABEL`."""
+        """How many rows a record takes: `each`, `span`, `body`, `every N` or `from LABEL`."""
         if len(self._rows) < 3:
             return "each"
         if self._is_joined_by_merged_cells():
             return "span"
+        if self._has_a_body_for_each():
+            return "body"
         if label := self._repeating_label():
             return f"from {label}"
         return f"every {period}" if (period := self._period()) else "each"
@@ -75,6 +82,9 @@ class Table:
         if kind == "every" and len(self._rows) % int(detail) == 0:
             rows, size = [row.element for row in self._rows], int(detail)
             return [Entry(rows[start : start + size]) for start in range(0, len(rows), size)]
+        if kind == "body":
+            bodies = groupby((row.element for row in self._rows), key=HtmlElement.getparent)
+            return [Entry(list(rows)) for _, rows in bodies]
         if kind == "from":
             return self._split_at_label(detail)
         return self._split_by_row(joins_spans=kind == "span")
@@ -128,10 +138,14 @@ class Table:
                 is_year = end == 0 and not self._outline[rows[end].element].links
                 if not is_year:
                     del rows[end]
-        if rows and _SUM_LABEL.fullmatch(text_of(rows[-1].cells[:1])):
+        if rows and (_SUM_LABEL.fullmatch(text_of(rows[-1].cells[:1])) or self._leads_on(rows[-1])):
             rows.pop()
         if len(rows) > 2 and rows[-1].is_full_width and not any(row.is_full_width for row in rows[:-1]):
             rows.pop()
+
+    def _leads_on(self, row: _Row) -> bool:
+        own, is_narrow = self._outline[row.element], len(row.cells) < len(self._rows[0].cells)
+        return is_narrow and own.linked == own.length < 40 and bool(WAYFINDING.fullmatch(text_of(row.cells)))
 
     def _looks_like_banner(self, row: _Row) -> bool:
         own = self._outline[row.element]
@@ -154,6 +168,13 @@ class Table:
                     separate += 1
         return joined > separate
 
+    def _has_a_body_for_each(self) -> bool:
+        bodies = [list(rows) for _, rows in groupby(self._rows[:60], key=lambda row: row.element.getparent())]
+        several = [rows for rows in bodies if len(rows) > 1]
+        if len(bodies) < 3 or not several or max(map(len, bodies)) > 4:
+            return False
+        return not any(rows[0].is_full_width or self._are_built_alike(*rows[:2]) for rows in several)
+
     def _repeating_label(self) -> str | None:
         """Name, Date, Name, Date down the first column."""
         if self.width != 2 or self.header is not None:
@@ -168,6 +189,8 @@ class Table:
     def _period(self) -> int | None:
         """The length of the cycle, if rows of different builds take strict turns."""
         builds = [(len(row.cells), row.is_full_width) for row in self._rows]
+        if self._is_headed_in_tiers(builds):
+            return len(self._tiers)
         dressed = [(*build, _dress(row)[0]) for build, row in zip(builds, self._rows[:48], strict=False)]
         for size in range(2, min(_LONGEST_RECORD, len(builds) // 2) + 1):
             if len(builds) % size or builds[size:] != builds[:-size]:
@@ -179,6 +202,14 @@ class Table:
                 return None if self._looks_like_banner(self._rows[0]) else size
         return None
 
+    def _is_headed_in_tiers(self, builds: list[tuple[int, bool]]) -> bool:
+        """Rows of column names, none over a group of the others, each name a row of the record."""
+        widths = [len(cells) for cells in self._tiers]
+        is_merged = any(cell.get("colspan") or cell.get("rowspan") for cells in self._tiers for cell in cells)
+        if len(widths) < 2 or is_merged or text_of(self._tiers[0]) == text_of(self._tiers[1]):
+            return False
+        return [width for width, _ in builds] == widths * (len(builds) // len(widths))
+
     def _are_built_alike(self, one: _Row, other: _Row) -> bool:
         has_links = [self._outline[row.element].links > 0 for row in (one, other)]
         return len(one.cells) == len(other.cells) and has_links[0] == has_links[1]
@@ -186,7 +217,7 @@ class Table:
     def is_of_labelled_facts(self) -> bool:
         """A label and a value in each row, as in the specification of one thing."""
         rows = [row for row in spread(self._rows, 8) if not row.is_full_width]
-        if self.header is not None or not rows:
+        if self.header is not None or not rows or all(self._outline[row.element].links for row in rows):
             return False
         return all(len(row.cells) in (2, 4) and all(map(self._is_label, row.cells[::2])) for row in rows)
 

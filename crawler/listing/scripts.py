@@ -22,16 +22,19 @@ _LOADING = re.compile(
     r"(?:now )?loading(?: \w+){0,2}\W*|please wait\W*|\w{0,8}(?:読み?込み?中|ロード中)(?:です)?\W*", re.I
 )
 _ASKS_FOR_SCRIPTS = re.compile(
-    r"(?:enable|turn on|activate|requires?|needs?) javascript|javascript (?:is |must be )?(?:required|disabled|enabled)"
+    r"(?:enable|turn on|activate|requires?|needs?) javascript|javascript (?:is |must be )?"
+    r"(?:required|disabled|enabled)"
     r"|javascript ?(?:を|が)(?:有効|無効|オン|必要)",
     re.I,
 )
 _LOOP_ATTRIBUTE = re.compile(r"\s(?:v-for|ng-repeat|x-for|data-ng-repeat)=")
 _OTHER_FRAMES = re.compile(
     r"youtube|youtu\.be|vimeo|dailymotion|nicovideo|wistia|brightcove|spotify|soundcloud|//player\."
-    r"|/maps?[/?]|//maps?\.|ustream|twitch|apis\.google|/widgets?/|comment|tracking|pixel"
-    r"|openstreetmap|doubleclick|googlesyndication|googletagmanager|analytics|adsystem|adserver|//ads?\.|/ads?/"
-    r"|facebook\.com|twitter\.com|//x\.com|instagram\.com|hatena\.ne\.jp|disqus|addthis|captcha|challenges\.|consent",
+    r"|/maps?[/?]|//maps?\.|ustream|twitch|apis\.google|/widgets?/|comment|tracking|pixel|oauth"
+    r"|openstreetmap|doubleclick|googlesyndication|googletagmanager|analytics|adsystem|adserver"
+    r"|//ads?\.|/ads?/"
+    r"|facebook\.com|twitter\.com|//x\.com|instagram\.com|hatena\.ne\.jp|disqus|addthis|captcha"
+    r"|challenges\.|consent",
     re.I,
 )
 _MENU_FRAME = re.compile(r"menu|nav|head|foot|side|banner|left|top\b|title", re.I)
@@ -52,12 +55,12 @@ def script_signs(page: Page) -> str | None:
     )
     if sign := _empty_holder(page, outline, tables_only=shows_list):
         return sign
+    if shows_list:
+        return None
     lines = [line for line in lines_of(page) if not is_furniture(line.element, outline)]
     prose = [text for text, element in lines if element.tag not in ("code", "pre")]
     if any(map(_PLACEHOLDER.search, prose)) or _LOOP_ATTRIBUTE.search(page.text):
         return "template placeholders"
-    if shows_list:
-        return None
     if loading := next((t for t, e in lines if _LOADING.fullmatch(t) and not is_hidden(e)), None):
         return f'the page says "{loading}"'
     whole = outline[page.root]

@@ -67,7 +67,7 @@ def _list_within(matches: list[HtmlElement], groups: Groups, outline: Outline) -
         return None
     is_most_of_it = best.total.length >= 0.5 * whole.total.length
     count, total = len(best.entries), best.total
-    has_substance = total.links >= count or total.pieces > 2 * count or (total.pieces > count > 4)
+    has_substance = total.links >= count or total.pieces > 2 * count or count > 4
     return best if is_most_of_it and (has_substance or best.table) else None
 
 

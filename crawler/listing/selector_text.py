@@ -18,9 +18,13 @@ def selector_for(page: Page, group: Group) -> str | None:
     """It names the records if each is one element, and otherwise what contains them."""
     for selector in _proposals(page, group):
         selected = selected_group(page, selector)
-        if selected and [e.elements[-1] for e in selected.entries] == [e.elements[-1] for e in group.entries]:
+        if selected and selected.measures == group.measures and _texts(selected) == _texts(group):
             return selector
     return None
+
+
+def _texts(group: Group) -> list[str]:
+    return [entry.text() for entry in group.sample]
 
 
 def _proposals(page: Page, group: Group) -> Iterator[str]:

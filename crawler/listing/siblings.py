@@ -8,7 +8,19 @@ from lxml.html import HtmlElement
 
 from crawler.listing.entries import Cut, Entry
 from crawler.listing.furniture import WAYFINDING, is_advert, names_of
-from crawler.listing.outline import HEADINGS, INLINE, Outline, kinds_in, likeness, shape_of, spread, text_of
+from crawler.listing.outline import (
+    DATE,
+    HEADINGS,
+    INLINE,
+    Outline,
+    kinds_in,
+    likeness,
+    shape_of,
+    spread,
+    step_of,
+    text_of,
+)
+from extraction.documents.tables import COLUMN_NAME
 
 _NEVER_RECORDS = frozenset("br hr dt dd th thead tbody tfoot head body option label button noscript".split())
 _EMPHASIS = frozenset("b strong em i u font code small sup sub".split())
@@ -46,7 +58,7 @@ def split_like(parent: HtmlElement, key: str, outline: Outline) -> list[Entry]:
     same_tag = [
         (step == key or kind in kinds_in(child.get("class", "")), child)
         for step, child in outline.children(parent)
-        if child.tag == tag and (outline[child].length or _is_named_picture(child, outline))
+        if child.tag == tag and outline[child].length
     ]
     members = [child for is_member, child in same_tag if is_member]
     if len(members) < len(same_tag) or key == "div":
@@ -86,6 +98,8 @@ def split_runs(parent: HtmlElement, key: str, outline: Outline) -> list[Entry]:
     if len(runs) > 1 and key != "dt":
         _trim_last(runs)
     entries = [Entry([child for _, child in run], is_loose=True) for run in runs]
+    if key == "dt":
+        entries = [part for entry in entries for part in _split_day(entry, outline)]
     return [entry for entry in entries if entry.measure(outline).length]
 
 
@@ -166,10 +180,6 @@ def _differ_only_in_class(children: list[HtmlElement]) -> bool:
     return (len(shape) > 2 or first.tag == "li") and likeness(shape, shape_of([second])) > 0.9
 
 
-def _is_named_picture(element: HtmlElement, outline: Outline) -> bool:
-    return outline[element].links > 0 and any(image.get("alt") for image in element.iter("img"))
-
-
 def _belongs(child: HtmlElement, is_member: bool, key: str, shapes: list[frozenset[str]]) -> bool:
     if is_member and key != "div":
         return True
@@ -214,7 +224,24 @@ def _is_heading_item(member: HtmlElement, kept: list[HtmlElement], outline: Outl
     classes = member.get("class")
     if classes and classes != kept[-1].get("class") and "head" in classes.lower():
         return True
-    return member is kept[0] and member.find("*[@role='columnheader']") is not None
+    if member is not kept[0] or outline[member].length > 200:
+        return False
+    texts = [text for text in map(str.strip, member.itertext()) if text]
+    names = {text for text in texts if COLUMN_NAME.fullmatch(text)} - set(map(str.strip, kept[1].itertext()))
+    is_named = bool(names) and len(texts) > 1 and not any(map(str.isdigit, "".join(texts)))
+    is_unlike = len(names) > 1 or outline[kept[1]].links > 0
+    return (is_named and is_unlike) or member.find("*[@role='columnheader']") is not None
+
+
+def _split_day(entry: Entry, outline: Outline) -> list[Entry]:
+    """A date with several headlines under it is as many records."""
+    term, *items = entry.elements
+    are_headlines = all(
+        item.tag == "dd" and outline[item].linked > 0.6 * outline[item].length for item in items
+    )
+    if len(items) < 2 or not are_headlines or outline[term].links or len(set(map(step_of, items))) > 1:
+        return [entry]
+    return [Entry((item,), banner=term) for item in items] if DATE.search(text_of([term])) else [entry]
 
 
 def _trim_last(runs: list[list[tuple[str, HtmlElement]]]) -> None:

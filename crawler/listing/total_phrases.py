@@ -24,15 +24,17 @@ _NUMBER = r"(?:\d{1,3}(?:[,.]\d{3}){1,3}|\d{1,9})"
 _ROUGHLY = r"about|approx(?:imately|\.)?|around|over|more than|at least|nearly|約|およそ|~"
 _COUNT = rf"(?P<rough>(?:{_ROUGHLY}) ?)?(?<![\d,.])(?P<count>{_NUMBER})(?![,.]?\d)(?P<plus>\+)?"
 _RESULTS = r"(?:results?|records?|entries|entry|items?|match(?:es)?|hits?|listings?|rows?)"
-_THINGS = (
-    r"(?:people|persons|members|staff|employees|products|jobs|vacancies|positions|openings|companies|businesses"
-    r"|organi[sz]ations|grants|opportunities|events|articles|documents|publications|papers|books|titles|courses"
-    r"|projects|properties|homes|cases|opinions|decisions|notices|tenders|datasets|repositories|packages|stores"
-    r"|locations|restaurants|hotels|schools|recipes|programs|programmes|speakers|exhibitors|suppliers|awards)"
+_THINGS = "|".join(
+    "people persons members staff employees products jobs vacancies positions openings companies "
+    "businesses organi[sz]ations grants opportunities events articles documents publications papers "
+    "books titles courses projects properties homes cases opinions decisions notices tenders datasets "
+    "repositories packages stores locations restaurants hotels schools recipes programs programmes "
+    "speakers exhibitors suppliers awards".split()
 )
 _NOUN = rf"(?:[a-z]+ )?(?:{_RESULTS}|{_THINGS})"
 _UNIT = r"(?:件|名|人|社|点|冊|団体|店舗|商品|施設|校)(?P<more>以上|超)?"
-_FROM_TO = rf"(?<![\d,./-])(?P<first>{_NUMBER}) ?(?:件目?)?(?: ?[-–—−~〜] ?| to | through |から) ?(?P<last>{_NUMBER})"
+_UNTIL = r" ?[-–—−~〜] ?| to | through |から"
+_FROM_TO = rf"(?<![\d,./-])(?P<first>{_NUMBER}) ?(?:件目?)?(?:{_UNTIL}) ?(?P<last>{_NUMBER})"
 _END = r"(?=$|[.:!)]?$|[.,:]? ?[-–(|·]|[.,] | (?:for|in|on|matching|found|sorted|showing)\b)"
 
 _PHRASES = [
@@ -45,7 +47,8 @@ _PHRASES = [
     (Strength.WORDED, rf"^(?:showing|displaying) all {_COUNT} [a-z]+"),
     (
         Strength.WORDED,
-        rf"(?:^|: ){_COUNT} (?:[a-z]+ ){{1,2}}(?:(?:were|was) )?(?:found|matched|match your|in total|total\b)",
+        rf"(?:^|: ){_COUNT} (?:[a-z]+ ){{1,2}}(?:(?:were|was) )?"
+        r"(?:found|matched|match your|in total|total\b)",
     ),
     (Strength.WORDED, rf"^(?:we |your search |search )?(?:found|returned|matched) {_COUNT} {_NOUN}{_END}"),
     (Strength.WORDED, rf"^there (?:are|is|were) {_COUNT} {_NOUN}{_END}"),
@@ -56,15 +59,18 @@ _PHRASES = [
     (Strength.WORDED, rf"page \d+ of \d+ ?[(,|–-] ?{_COUNT} {_NOUN}"),
     (
         Strength.WORDED,
-        rf"(?:(?<![一-鿿])全部?で?|^合計|^総数) ?:? ?{_COUNT} ?{_UNIT}(?=$|[ )\]】。/(中]|を表示|あり|の.{{1,8}}$)",
+        rf"(?:(?<![一-鿿])全部?で?|^合計|^総数) ?:? ?{_COUNT} ?{_UNIT}"
+        r"(?=$|[ )\]】。/(中]|を表示|あり|の.{1,8}$)",
     ),
     (
         Strength.WORDED,
-        rf"(?:検索結果|該当件数|総件数|登録件数|掲載件数|ヒット件数|該当する\w{{1,8}}?|該当|^件数)(?:一覧|数)?[ :は(]*{_COUNT} ?{_UNIT}",
+        r"(?:検索結果|該当件数|総件数|登録件数|掲載件数|ヒット件数|該当する\w{1,8}?|該当|^件数)"
+        rf"(?:一覧|数)?[ :は(]*{_COUNT} ?{_UNIT}",
     ),
     (
         Strength.WORDED,
-        rf"{_COUNT} ?{_UNIT} ?(?:の\w{{1,10}}?)?が?(?:見つかりました|みつかりました|ヒットしました|該当しました)",
+        rf"{_COUNT} ?{_UNIT} ?(?:の\w{{1,10}}?)?が?"
+        r"(?:見つかりました|みつかりました|ヒットしました|該当しました)",
     ),
     (Strength.WORDED, rf"^{_COUNT} ?{_UNIT} ?(?:中 ?\d+ ?件|(?:の\w{{1,10}}?)?が?あります。?$)"),
     (Strength.BARE, rf"^{_COUNT} {_NOUN}(?: available| listed)?\.?$"),

@@ -18,7 +18,8 @@ from extraction.documents.page import Page
 
 _HEADERS = ("x-total-count", "x-wp-total", "x-total", "total-count")
 _TOTAL_KEY = re.compile(
-    r"total(?:count|results?|items?|records?|hits|entries|elements|rows|size|resultsavailable)?|recordsfiltered"
+    r"total(?:count|results?|items?|records?|hits|entries|elements|rows|size|resultsavailable)?"
+    r"|recordsfiltered"
     r"|numfound|nbhits|hitcount|allcount|numberofitems|odatacount|resultsavailable"
 )
 _COUNT_KEY = re.compile(r"count|(?:results?|records?|items?)count|numresults|found|records")

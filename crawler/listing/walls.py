@@ -22,14 +22,16 @@ _CHALLENGE = re.compile(
 )
 _REFUSAL = re.compile(
     r"\baccess (?:is |has been |was )?(?:denied|blocked)|^(?:403\W*)?forbidden$|too many requests"
-    r"|(?:you|your (?:ip|request|access)(?: address)?) (?:have|has|was|is) (?:been )?(?:temporarily )?(?:blocked|banned)"
+    r"|(?:you|your (?:ip|request|access)(?: address)?) (?:have|has|was|is) (?:been )?"
+    r"(?:temporarily )?(?:blocked|banned)"
     r"|request (?:was )?(?:blocked|rejected|unsuccessful)|requested url was rejected|unusual traffic"
     r"|rate limit(?:ed| exceeded)|do(?: not|n['’]t) have permission to access"
     r"|アクセス(?:が|は|を)(?:拒否|制限|ブロック|遮断|禁止)|アクセス権限?がありません",
     re.I,
 )
 _DEMAND = re.compile(
-    r"(?:must|need to|have to) (?:be )?(?:log(?:ged)?|sign(?:ed)?)[ -]?in|(?:login|sign[ -]in|authentication) (?:is )?required"
+    r"(?:must|need to|have to) (?:be )?(?:log(?:ged)?|sign(?:ed)?)[ -]?in|"
+    r"(?:login|sign[ -]in|authentication) (?:is )?required"
     r"|(?:log|sign)[ -]?in to (?:continue|view|see|access)|session has (?:expired|timed out)"
     r"|ログインが必要|ログインして(?:ください|下さい)",
     re.I,

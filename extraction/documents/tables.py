@@ -7,10 +7,12 @@ from lxml.html import HtmlElement
 
 _WIDEST_SPAN = 100
 _LONGEST_HEADER = 60
-_COLUMN_NAME = re.compile(
-    r"(?:\w+ )?(?:name|title|date|no\.?|number|id|type|status|category|description|subject|price|amount|address"
+COLUMN_NAME = re.compile(
+    r"(?:\w+ )?(?:name|title|date|no\.?|number|id|type|status|category|description|subject|price"
+    r"|amount|address"
     r"|phone|e-?mail|location|deadline|notes?)|#"
-    r"|\w{0,6}(?:名前|名称|氏名|件名|番号|日付|日時|月日|期間|期限|締切|種別|区分|住所|所在地|内容|備考|金額|価格)"
+    r"|\w{0,6}(?:名前|名称|氏名|件名|番号|日付|日時|月日|期間|期限|締切|種別|区分|住所|所在地|内容"
+    r"|備考|金額|価格)"
     r"|\w{2,6}名",
     re.I,
 )
@@ -119,9 +121,9 @@ def _is_plain_header(row: HtmlElement, cells: list[HtmlElement]) -> bool:
         return False
     following = (own_cells(each) for each in islice(row.itersiblings("tr"), 6))
     below = [others for others in following if len(others) == len(cells)][:3]
-    if not below or any(_COLUMN_NAME.fullmatch(_text(others[0])) for others in below):
+    if not below or any(COLUMN_NAME.fullmatch(_text(others[0])) for others in below):
         return False
-    names = sum(bool(_COLUMN_NAME.fullmatch(text)) for text in texts)
+    names = sum(bool(COLUMN_NAME.fullmatch(text)) for text in texts)
     if row.find(".//a[@href]") is not None:
         return names > 1 and 2 * names >= len(cells)
     contrasts = sum(

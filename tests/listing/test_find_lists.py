@@ -62,7 +62,8 @@ LAYOUTS = {
     "cards after headings": halves("<h2>{}</h2>{}", CARD),
     "a table": f"<table>{HEADER}{each(ROW)}</table>",
     "a table without a header": f"<table>{each(ROW)}</table>",
-    "a header of plain cells": f"<table><tr><td>Name</td><td>Licence</td><td>Town</td></tr>{each(ROW)}</table>",
+    "a header of plain cells": "<table>"
+    f"<tr><td>Name</td><td>Licence</td><td>Town</td></tr>{each(ROW)}</table>",
     "spacer rows": f"<table>{HEADER}{each(ROW + '<tr><td colspan=3>&nbsp;</td></tr>')}</table>",
     "a repeated header": f"<table>{HEADER}{each(ROW, FIRST)}{HEADER}{each(ROW, REST, 2)}</table>",
     "a pager row": f"<table>{HEADER}{each(ROW)}<tr><td colspan=3>1 <a href='?p=2'>2</a></td></tr></table>",
@@ -71,7 +72,8 @@ LAYOUTS = {
     "several tables": halves("<h2>{}</h2><div><table>" + HEADER + "{}</table></div>", ROW),
     "a layout table around": "<table><tr><td><a href='/'>Home</a><br><a href='/faq'>Help</a></td>"
     f"<td><table>{HEADER}{each(ROW)}</table></td></tr><tr><td colspan=2>Copyright</td></tr></table>",
-    "a row of remarks under each": f"<table>{HEADER}{each(ROW + '<tr><td colspan=3>Note {n}</td></tr>')}</table>",
+    "a row of remarks under each": "<table>"
+    f"{HEADER}{each(ROW + '<tr><td colspan=3>Note {n}</td></tr>')}</table>",
     "a row of remarks under some": f"<table>{HEADER}"
     f"{each(ROW + '<tr><td colspan=3>Note {n}</td></tr>', FIRST)}{each(ROW, REST, 2)}</table>",
     "a title row over each": "<table>"
@@ -93,6 +95,23 @@ LAYOUTS = {
     "terms and definitions": "<dl>"
     + each('<dt>1 May 202{n}</dt><dd><a href="/f/{n}">{name}</a></dd>')
     + "</dl>",
+    "several headlines under a date": "<dl>"
+    + halves("<dt title={}>2026.4.1</dt>{}", '<dd><a href="/f/{n}">{name}</a></dd>')
+    + "</dl>",
+    "a grid of boxes with column names": "<div class=row><p>Name</p><p>Town</p></div>"
+    + each('<div class=row><p><a href="/f/{n}">{name}</a></p><p>York</p></div>'),
+    "logos": "<ul>" + each('<li><a href="/f/{n}"><img alt="{name}" src="{n}.png"></a></li>') + "</ul>",
+    "row headers and files": "<table>"
+    f"{each('<tr><th>{name}</th><td><a href={n}.pdf>PDF</a></td></tr>')}</table>",
+    "a header of two tiers": "<table><tr><th>Firm</th><th>Ref</th></tr><tr><th>Town</th><th>Tel</th></tr>"
+    + each("<tr><td>{name}</td><td>L-10{n}</td></tr><tr><td>York</td><td>0190{n}</td></tr>")
+    + "</table>",
+    "a table body each": f"<table>{HEADER}"
+    + each(f"<tbody>{ROW}<tr><td>Note</td><td>Renewed</td><td>May</td></tr></tbody>")
+    + "</table>",
+    "rows that take turns, and a link to more": "<table>"
+    + each(ROW + "<tr><td colspan=2></td><td>{n} branches</td></tr>")
+    + "<tr><td colspan=2></td><td><a href='?p=2'>More</a></td></tr></table>",
     "terms alone": "<dl>" + each('<dt><a href="/f/{n}">{name}</a> York</dt>') + "</dl>",
     "headings and paragraphs": "<h1>Firms</h1><p>Our members.</p>"
     + each("<h3>{name}</h3><p>L-10{n}</p><p>York</p>"),
