@@ -1,7 +1,7 @@
 """The job's JSON Schema as a tree of fields."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 Kind = Literal[
@@ -71,6 +71,21 @@ def columns(fields: Iterable[Field]) -> Iterator[Field]:
             yield from columns(field.children)
         else:
             yield field
+
+
+def required_columns(fields: Iterable[Field]) -> Iterator[str]:
+    """A required object that requires none of its parts wants them all."""
+    for field in fields:
+        if field.required:
+            yield from list(required_columns(field.children)) or [column.path for column in columns([field])]
+
+
+def narrowed(fields: Iterable[Field], wanted: Collection[str]) -> tuple[Field, ...]:
+    """The same tree, with only the wanted columns."""
+    kept = (
+        replace(each, children=narrowed(each.children, wanted)) if each.children else each for each in fields
+    )
+    return tuple(each for each in kept if each.children or each.path in wanted)
 
 
 def _field(name: str, path: str, schema: Mapping[str, Any], required: bool, inherited: bool) -> Field:

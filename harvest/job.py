@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
-from harvest.fields import Field, columns, fields_of
+from harvest.fields import Field, columns, fields_of, required_columns
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Share = Annotated[float, pydantic.Field(ge=0, le=1)]
@@ -26,9 +26,10 @@ class Start(_Section):
     follow: str | None = None  # links that lead to lists
     single: bool = False  # the page is one record
     browser: bool | None = None  # None: only on signs that it is needed
+    # In the values of these three, ${NAME} stands for an environment variable.
     form: dict[str, str | tuple[str, ...]] | None = None  # submitted first
-    headers: dict[str, str] = {}  # header name: the environment variable that holds its value
-    cookies: dict[str, str] = {}  # cookie name: the environment variable that holds its value
+    headers: dict[str, str] = {}
+    cookies: dict[str, str] = {}
     storage_state: str | None = None  # a file saved by Playwright
 
 
@@ -68,3 +69,8 @@ class Job(_Section):
     @cached_property
     def columns(self) -> tuple[Field, ...]:
         return tuple(columns(self.fields))
+
+    @cached_property
+    def wanted(self) -> frozenset[str]:
+        """The columns whose emptiness is a gap: the required ones, or all if none is required."""
+        return frozenset(required_columns(self.fields)) or frozenset(column.path for column in self.columns)

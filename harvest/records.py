@@ -46,6 +46,12 @@ class Record:
         """The record as `records.json` holds it."""
         return _values(fields, self.cells) | {"_id": self.id, "_url": self.url}
 
+    def stated_values(self) -> dict[str, Any]:
+        """Without inferred cells, which a model may word differently each time."""
+        return {
+            name: cell.value for name, cell in self.cells.items() if cell.evidence[0].method != "inferred"
+        }
+
 
 def _values(fields: Iterable[Field], cells: Mapping[str, Cell]) -> dict[str, Any]:
     values: dict[str, Any] = {}

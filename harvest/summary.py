@@ -23,6 +23,10 @@ class Listing:
     stated_total_exact: bool | None = None
     stop: str = "interrupted"  # a value of harvest.stops.Stop
 
+    @property
+    def falls_short(self) -> bool:
+        return bool(self.stated_total_exact) and self.found < (self.stated_total or 0)
+
 
 @dataclass(frozen=True)
 class Failure:

@@ -2,6 +2,7 @@
 
 import re
 
+from harvest.credentials import REFERENCE
 from harvest.job_file.nodes import Mistakes, Node, quoted
 
 CREDENTIALS_ADVICE = "Credentials go in the environment or in .env (such as OPENAI_API_KEY)."
@@ -13,7 +14,6 @@ _CREDENTIAL_NAME = re.compile(
 )
 _URL_WITH_LOGIN = re.compile(r"://[^/?#\s@]*@")
 _URL_WITH_PASSWORD = re.compile(r"://[^/?#\s@:]*:[^/?#\s@]*@")
-_VARIABLE = re.compile(r"\$?\{?([A-Z_][A-Z0-9_]*)\}?")
 
 
 def is_credential_name(name: str) -> bool:
@@ -37,16 +37,14 @@ def check_settings(node: Node, mistakes: Mistakes, name: str = "settings") -> No
         check_settings(inner, mistakes, name)
 
 
-def with_variable_names(node: Node, key: str, mistakes: Mistakes) -> Node:
-    """Headers or cookies, each of which must name an environment variable."""
-    names = {}
+def check_references(node: Node, key: str, mistakes: Mistakes) -> None:
+    """Every cookie, and each header or form value with a secret's name, must come from the environment."""
     for name, inner in node.entries.items():
-        if variable := _VARIABLE.fullmatch(inner.text):
-            names[name] = inner.holding(variable[1])
-        else:
+        is_secret = key == "cookies" or is_credential_name(name) or name.lower().endswith(("key", "auth"))
+        is_search_word = key == "form" and not re.search("pass|secret", name, re.IGNORECASE)
+        if is_secret and not is_search_word and not REFERENCE.search(inner.text):
             mistakes.add(
                 inner,
-                f"{quoted(f'{key}.{name}')} must be the name of an environment variable, in capitals, "
-                "such as SITE_TOKEN. Put the value itself in the environment or in .env.",
+                f"{quoted(f'{key}.{name}')} must take its value from an environment variable, as in "
+                '"${SITE_TOKEN}". Put the value itself in the environment or in .env.',
             )
-    return node.holding(names) if node.is_mapping else node

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from harvest.job_file.credentials import has_login, with_variable_names
+from harvest.job_file.credentials import check_references, has_login
 from harvest.job_file.nodes import Mistakes, Node, colon_hint, quoted
 from harvest.selectors import BadSelector, check_selector
 
@@ -46,8 +46,8 @@ def _entry(node: Node, folder: Path, mistakes: Mistakes) -> Node:
             entries[key] = _url(item, mistakes)
         elif key in _SELECTOR_KEYS and item.is_scalar:
             _check_selector(item, key, mistakes)
-        elif key in ("headers", "cookies"):
-            entries[key] = with_variable_names(item, key, mistakes)
+        elif key in ("headers", "cookies", "form"):
+            check_references(item, key, mistakes)
         elif key == "storage_state" and isinstance(item.value, str):
             path = beside(folder, item.text).absolute()
             entries[key] = item.holding(str(path))
@@ -63,7 +63,7 @@ def _url(node: Node, mistakes: Mistakes) -> Node:
         mistakes.add(
             node,
             "the start URL holds a user name or password. Remove it, and name an environment variable "
-            "instead: headers: {Authorization: SITE_AUTH}.",
+            'instead: headers: {Authorization: "Basic ${SITE_AUTH}"}.',
         )
     elif scheme.lower() not in ("http", "https") or not has_scheme:
         bare = not has_scheme and "." in (_host_of(f"//{url}") or "")

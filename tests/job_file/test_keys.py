@@ -19,7 +19,7 @@ def test_loosely_typed_values_are_understood(load, tmp_path):
     job = load(f"""{FIELDS}start:
   url: {URL}
   form: {{code: 007, year: [2025, 2026], since: 2026-04-01, q: }}
-  headers: {{Authorization: $SITE_TOKEN}}
+  headers: {{Authorization: "Bearer ${{SITE_TOKEN}}"}}
   storage_state: login.json
 model: 4.10
 reuse: no
@@ -32,7 +32,7 @@ settings: {{DOWNLOAD_DELAY: 0.5, COOKIES_ENABLED: false, OCHIBO_MAX_TOKENS: 900}
 """)
     [start] = job.start
     assert start.form == {"code": "007", "year": ("2025", "2026"), "since": "2026-04-01", "q": ""}
-    assert start.headers == {"Authorization": "SITE_TOKEN"}
+    assert start.headers == {"Authorization": "Bearer ${SITE_TOKEN}"}
     assert start.storage_state == str(tmp_path / "login.json")
     assert (job.model, job.reuse, job.key, job.date_order) == ("4.10", False, ("title",), "dmy")
     assert job.allow == ("docs.example.org",)

@@ -1,0 +1,74 @@
+"""`crawl`, with the job checked first and an exit code that tells the truth."""
+
+import argparse
+import logging
+import sys
+from typing import NoReturn
+
+from scrapy.commands import crawl
+from scrapy.crawler import Crawler
+
+from crawler.display.console import say
+from crawler.display.messages import closing, opening
+from crawler.invocation import Invocation, prepare
+from harvest.errors import JobError, UserError
+from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
+from outputs.folder import write_outputs
+from pipelines.conclusion import conclude
+from pipelines.run import Run
+
+# Their lines hold whole URLs, and with them any credentials.
+_TALKATIVE_LIBRARIES = ("httpx2", "httpcore2", "openai")
+
+
+class Command(crawl.Command):
+    _invocation: Invocation | None = None
+
+    def syntax(self) -> str:
+        return "harvest -a job=FILE [-a out=DIR] [options]"
+
+    def short_desc(self) -> str:
+        return "Harvest every record that a job file describes"
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings is not None
+        try:
+            if args != ["harvest"]:
+                raise JobError(f"Usage: crawl {self.syntax()}")
+            self._invocation = prepare(opts.spargs, self.settings)
+        except UserError as error:
+            _give_up(error)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.crawler_process and self._invocation
+        for name in _TALKATIVE_LIBRARIES:
+            logging.getLogger(name).setLevel(logging.WARNING)
+        crawler = self.crawler_process.create_crawler("harvest")
+        try:
+            run = Run(self._invocation.job, self._invocation.folder, crawler, say)
+            opening(run)
+            self.crawler_process.crawl(crawler, run=run)
+            self.crawler_process.start()
+            self._finish(run, crawler)
+        except UserError as error:
+            _give_up(error)
+
+    def _finish(self, run: Run, crawler: Crawler) -> None:
+        log = crawler.settings["LOG_FILE"]
+        if not run.is_concluded:
+            if run.fetcher.pages == 0 and not run.brake.cause:
+                raise UserError(f"Scrapy could not start. Check the job's settings; {log} has the details.")
+            run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.")
+            conclude(run)
+        written = write_outputs(run.folder, run.job, run.ledger.entries.records, run.summary)
+        run.ledger.close()
+        closing(run.summary, written, log)
+        if run.feed_trouble:
+            raise UserError(f"A feed could not be written ({run.feed_trouble}). The output folder is whole.")
+        self.exitcode = EXIT_CODES[run.summary.status]
+
+
+def _give_up(error: UserError) -> NoReturn:
+    say(str(error), "red")
+    sys.exit(USAGE_EXIT_CODE if isinstance(error, JobError) else EXIT_CODES["failed"])

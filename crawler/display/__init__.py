@@ -1,0 +1,1 @@
+"""What the user sees while a harvest runs, and when it ends."""

@@ -1,0 +1,68 @@
+"""The opening and closing words of a harvest."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from crawler.display.console import say
+from crawler.display.wording import clock, spending
+from extraction.model.embedded import STARTER_MODEL
+from harvest.summary import Summary
+from harvest.verdict import plural
+from pipelines.run import Run
+
+_STYLES = {
+    "complete": "bold green",
+    "unconfirmed": "bold yellow",
+    "incomplete": "bold red",
+    "failed": "bold red",
+}
+_MOST_SHOWN = 5
+
+
+def opening(run: Run) -> None:
+    starts = run.job.start
+    what = starts[0].url if len(starts) == 1 else plural(len(starts), "list")
+    say(f"{'Resuming' if run.ledger.fetches.resumes else 'Harvesting'} {what} with {run.model.name}")
+    if run.model.name == STARTER_MODEL:
+        say(
+            "This is the embedded starter model: free, slow, and reliant on the page's own labels.\n"
+            "For real work set OPENAI_API_KEY, or OPENAI_BASE_URL and `model` for Ollama.",
+            "dim",
+        )
+
+
+def closing(summary: Summary, written: Sequence[Path], log: str | None) -> None:
+    say(_headline(summary), _STYLES[summary.status])
+    _some([f"  {reason}" for reason in summary.reasons])
+    _some([f"    {failure.url}: {failure.reason}" for failure in summary.failures])
+    _some([f"  Warning: {warning}" for warning in summary.warnings], "yellow")
+    if summary.cells_for_review:
+        say(f"  {plural(summary.cells_for_review, 'cell')} to review: tinted in the workbook.", "yellow")
+    use = summary.model
+    tokens = plural(use.input_tokens + use.output_tokens, "token")
+    say(f"  {spending(use)}, {tokens}, {clock(summary.seconds)}")
+    if written:
+        say(f"  In {_short(written[0].parent)}{os.sep}: {', '.join(path.name for path in written)}")
+    if log and summary.status in ("incomplete", "failed"):
+        say(f"  Log: {_short(Path(log))}")
+
+
+def _headline(summary: Summary) -> str:
+    if summary.status == "failed":
+        return "Failed: no records were written, and any earlier ones are untouched."
+    pages = plural(sum(listing.pages for listing in summary.listings), "listing page")
+    is_counted = summary.status == "complete" and any(listing.stated_total for listing in summary.listings)
+    ending = ", which is the total that the site states." if is_counted else "."
+    return f"{summary.status.title()}: {plural(summary.records, 'record')} from {pages}{ending}"
+
+
+def _some(lines: list[str], style: str = "") -> None:
+    for line in lines[:_MOST_SHOWN]:
+        say(line, style)
+    if len(lines) > _MOST_SHOWN:
+        say(f"    and {len(lines) - _MOST_SHOWN:,} more in summary.json", style)
+
+
+def _short(path: Path) -> Path:
+    return path.resolve().relative_to(Path.cwd()) if path.resolve().is_relative_to(Path.cwd()) else path

@@ -1,0 +1,66 @@
+"""One live line on a terminal, and a plain line now and then anywhere else."""
+
+import asyncio
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from crawler.display.console import console, plain, say
+from crawler.display.wording import clock, spending
+from harvest.verdict import plural
+from pipelines.base import run_of
+from pipelines.run import Run
+
+_SECONDS_BETWEEN_PLAIN_LINES = 15
+_SECONDS_BETWEEN_FRAMES = 0.2
+
+
+class Progress:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._task: asyncio.Task[None] | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        progress = cls(run_of(crawler))
+        crawler.signals.connect(progress.begin, signals.spider_opened)
+        crawler.signals.connect(progress.end, signals.spider_closed)
+        return progress
+
+    def begin(self) -> None:
+        self._task = asyncio.create_task(self._animate() if console().is_terminal else self._report())
+
+    async def end(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    def line(self) -> str:
+        run = self._run
+        totals = [listing.stated_total for listing in run.summary.listings]
+        finished, listed = run.progress["finished"], run.progress["listed"]
+        if None in totals:
+            records = f"{finished:,} of {plural(listed, 'record')} listed so far"
+        else:
+            records = f"{finished:,} of {plural(sum(filter(None, totals)), 'record')}"
+        parts = [plural(run.fetcher.pages, "page"), records, spending(run.summary.model), clock(run.seconds)]
+        return " | ".join(parts)
+
+    async def _animate(self) -> None:
+        from rich.live import Live
+        from rich.spinner import Spinner
+
+        spinner = Spinner("dots")
+        with Live(
+            spinner, console=console(), transient=True, auto_refresh=False, redirect_stdout=False
+        ) as live:
+            while True:
+                spinner.update(text=plain(self.line()))
+                live.refresh()
+                await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
+
+    async def _report(self) -> None:
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_PLAIN_LINES)
+            say(self.line())

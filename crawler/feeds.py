@@ -1,0 +1,70 @@
+"""`-o`, `-O` and `FEEDS` get the rows of `records.json`, which exist only once the run has ended."""
+
+from collections.abc import Sequence
+from typing import Any, BinaryIO, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exporters import BaseItemExporter
+from scrapy.extensions.feedexport import FeedExporter
+
+from harvest.fields import Field
+from outputs.csv_table import CsvTable
+from outputs.workbook import TableWorkbook
+from pipelines.base import run_of
+
+
+class RecordFeeds(FeedExporter):
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        run_of(crawler)
+        feeds = cls(crawler)
+        crawler.signals.connect(feeds.export_records, signals.spider_closed)
+        return feeds
+
+    async def export_records(self, spider: Spider) -> None:
+        run = run_of(self.crawler)
+        if not run.is_concluded or run.summary.status == "failed":
+            return
+        try:
+            self.open_spider(spider)
+            for record in run.ledger.entries.records():
+                self.item_scraped(record.row(run.job.fields), spider)
+            await self.close_spider(spider)
+        except OSError as error:
+            run.feed_trouble = f"{error.filename}: {error.strerror}"
+        if any(name.startswith("feedexport/failed_count") for name in self.crawler.stats.get_stats()):
+            run.feed_trouble = "the log has the details"
+
+
+class _TableExporter(BaseItemExporter):
+    """Columns come from the schema, not from the first item, and text never becomes a formula."""
+
+    _table: CsvTable | TableWorkbook
+
+    def __init__(self, file: BinaryIO, columns: Sequence[Field], **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        by_name = {column.path: column for column in columns}
+        chosen = [by_name[name] for name in self.fields_to_export or () if name in by_name]
+        self._file, self._columns = file, chosen or columns
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: BinaryIO, **options: Any) -> Self:
+        return cls(file, run_of(crawler).job.columns, **options)
+
+    def export_item(self, item: Any) -> None:
+        self._table.add(item)
+
+    def finish_exporting(self) -> None:
+        self._table.close()
+
+
+class CsvExporter(_TableExporter):
+    def start_exporting(self) -> None:
+        is_appending = self._file.seekable() and self._file.tell() > 0
+        self._table = CsvTable(self._file, self._columns, header=not is_appending)
+
+
+class WorkbookExporter(_TableExporter):
+    def start_exporting(self) -> None:
+        self._table = TableWorkbook(self._file, self._columns)

@@ -1,0 +1,119 @@
+"""The arguments and settings of `crawl harvest`, checked before anything is fetched."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
+
+from crawler import settings as defaults
+from harvest.environment import load_environment
+from harvest.errors import JobError
+from harvest.job import Budget, Job
+from harvest.job_file import load_job
+
+LOG_FILE = "crawl.log"
+
+_ARGUMENTS = ("job", "out")
+_JOB_KEYS = ("model", "reuse", "date_order", *(f"budget.{name}" for name in Budget.model_fields))
+_OVERRIDES = {f"OCHIBO_{key.replace('.', '_').upper()}": key for key in _JOB_KEYS}
+_OUR_SETTINGS = {name: value for name, value in vars(defaults).items() if name.startswith("OCHIBO_")}
+
+
+@dataclass(frozen=True)
+class Invocation:
+    job: Job
+    folder: Path
+    lock: BaseFileLock
+
+
+def prepare(arguments: Mapping[str, str], settings: Settings) -> Invocation:
+    """Loads the job, adds its settings and claims the output folder. Raises `JobError`."""
+    for name in arguments.keys() - set(_ARGUMENTS):
+        raise JobError(f"Unknown argument -a {name}. {_suggestion(name, _ARGUMENTS)}")
+    if not arguments.get("job"):
+        raise JobError("Name the job file: crawl harvest -a job=people.yaml")
+    path = Path(arguments["job"]).expanduser()
+    load_environment([Path.cwd(), path.parent])
+    job = load_job(path, {key: settings[name] for name, key in _OVERRIDES.items() if name in settings})
+    _add_job_settings(job.settings, settings)
+    _check_settings(settings)
+    _check_feeds(settings)
+    folder = Path(arguments.get("out") or Path("results", path.stem)).expanduser()
+    lock = _claim(folder)
+    if not settings["LOG_FILE"]:
+        settings.set("LOG_FILE", str(folder / LOG_FILE), "command")
+    return Invocation(job, folder, lock)
+
+
+def _add_job_settings(given: Mapping[str, Any], settings: Settings) -> None:
+    for name, value in given.items():
+        if name in _OVERRIDES:
+            raise JobError(f"{name} is for -s. In the job file, use the key `{_OVERRIDES[name]}`.")
+        if name not in settings and (near := get_close_matches(name.upper(), list(settings), 1, 0.9)):
+            raise JobError(f'Unknown setting "{name}" in the job. Did you mean "{near[0]}"?')
+        if isinstance(value, dict) and isinstance(settings[name], Mapping):
+            if (settings.getpriority(name) or 0) < SETTINGS_PRIORITIES["cmdline"]:
+                settings.set(name, {**settings[name], **value}, "spider")
+        else:
+            settings.set(name, value, "spider")
+
+
+def _check_settings(settings: Settings) -> None:
+    known = [*_OUR_SETTINGS, *_OVERRIDES]
+    for name in map(str, settings):
+        if name.startswith("OCHIBO_") and name not in known:
+            raise JobError(f"Unknown setting {name}. {_suggestion(name, known)}")
+    for name, default in _typed_defaults():
+        try:
+            if isinstance(default, bool):
+                settings.getbool(name)
+            elif settings.getfloat(name) <= 0 and name in _OUR_SETTINGS:
+                raise ValueError
+        except (TypeError, ValueError):
+            kind = "true or false" if isinstance(default, bool) else "a positive number"
+            raise JobError(f'The setting {name} must be {kind}, not "{settings[name]}".') from None
+
+
+def _typed_defaults() -> Iterable[tuple[str, object]]:
+    everything = vars(default_settings) | vars(defaults)
+    return [
+        (name, value)
+        for name, value in everything.items()
+        if name.isupper() and isinstance(value, int | float)
+    ]
+
+
+def _check_feeds(settings: Settings) -> None:
+    formats = list(settings.getwithbase("FEED_EXPORTERS"))
+    for uri, options in settings.getdict("FEEDS").items():
+        path = Path(str(uri).removeprefix("file://"))
+        kind = options.get("format") or path.suffix.lstrip(".")
+        if kind not in formats:
+            raise JobError(f'The feed {uri} has the unknown format "{kind}". {_suggestion(kind, formats)}')
+        if kind == "xlsx" and not options.get("overwrite") and path.exists():
+            raise JobError(f"A workbook cannot be appended to. Replace {uri} with -O, or name a new file.")
+        if path.is_dir() or any(parent.is_file() for parent in path.parents):
+            raise JobError(f"The feed {uri} cannot be written there. Name a file in a folder.")
+
+
+def _claim(folder: Path) -> BaseFileLock:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / ".lock", timeout=0)
+        lock.acquire()
+    except Timeout:
+        raise JobError(f"Another run is using {folder}. Wait for it, or use -a out=DIR.") from None
+    except OSError as error:
+        raise JobError(
+            f"The output folder {folder} cannot be written: {error.strerror}. Use -a out=DIR."
+        ) from None
+    return lock
+
+
+def _suggestion(name: str, known: Iterable[str]) -> str:
+    near = get_close_matches(name, list(known), 1)
+    return f"Did you mean {near[0]}?" if near else f"Choose from: {', '.join(known)}."

@@ -1,0 +1,39 @@
+"""Sends a start entry's headers and cookies to its own site, and to no other."""
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from harvest.credentials import Credentials
+from pipelines.base import run_of
+
+_ADDED = "ochibo_added_headers"
+
+
+class CredentialsMiddleware:
+    """Runs after the cookie middleware, which rebuilds the Cookie header for each request."""
+
+    def __init__(self, credentials: Credentials) -> None:
+        self._credentials = credentials
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        credentials = run_of(crawler).credentials
+        if not credentials:
+            raise NotConfigured
+        return cls(credentials)
+
+    def process_request(self, request: Request) -> None:
+        for name in request.meta.pop(_ADDED, ()):  # a redirect copies them
+            request.headers.pop(name, None)
+        headers = self._credentials.headers_for(request.url)
+        request.headers.update(headers)
+        request.meta[_ADDED] = list(headers)
+        if given := self._credentials.cookies_for(request.url):
+            jar = (request.headers.get("Cookie") or b"").decode("latin-1")
+            renewed = dict(pair.partition("=")[::2] for pair in jar.split("; ") if pair)
+            request.headers["Cookie"] = "; ".join(
+                f"{name}={value}" for name, value in (given | renewed).items()
+            )

@@ -1,0 +1,57 @@
+"""Polite and safe defaults. A job's `settings` override them, and `-s` overrides both."""
+
+import os
+from importlib.metadata import version
+
+# Otherwise the first cookie downloads the public suffix list, blocking and with no timeout.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+
+BOT_NAME = "ochibo"
+SPIDER_MODULES = ["crawler.spiders"]
+COMMANDS_MODULE = "crawler.commands"
+
+USER_AGENT = f"Ochibo/{version('ochibo')} (automated list harvester; obeys robots.txt)"
+ROBOTSTXT_OBEY = True
+DOWNLOAD_DELAY = 0.5
+CONCURRENT_REQUESTS_PER_DOMAIN = 2
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 1.0
+# No Accept-Language, so that a site answers in its own.
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8"}
+
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_TIMEOUT = 90
+DOWNLOAD_MAXSIZE = 100 * 1024 * 1024
+DOWNLOAD_HANDLERS = {"file": None, "data": None, "ftp": None, "s3": None}
+# Pages that reload themselves every few minutes are not redirects.
+METAREFRESH_MAXDELAY = 10
+
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+    "crawler.middlewares.scope.ScopeMiddleware": 50,
+    "crawler.middlewares.credentials.CredentialsMiddleware": 710,
+}
+ITEM_PIPELINES = {
+    "pipelines.extract_rows.ExtractRowsPipeline": 100,
+    "pipelines.extract_own_page.ExtractOwnPagePipeline": 200,
+    "pipelines.validate.ValidatePipeline": 800,
+    "pipelines.store.StorePipeline": 900,
+}
+EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "crawler.feeds.RecordFeeds": 0,
+    "crawler.display.progress.Progress": 0,
+}
+FEED_EXPORTERS = {"csv": "crawler.feeds.CsvExporter", "xlsx": "crawler.feeds.WorkbookExporter"}
+FEED_EXPORT_ENCODING = "utf-8"
+
+LOG_LEVEL = "INFO"
+LOG_FILE_APPEND = False
+
+OCHIBO_MODEL_CONCURRENCY = 8
+OCHIBO_MODEL_PAGE_TOKENS = 8000
+OCHIBO_MODEL_TIMEOUT = 180
+OCHIBO_RECORDS_IN_FLIGHT = 32
+OCHIBO_MAX_LIST_PAGES = 20_000

@@ -1,0 +1,84 @@
+"""The spider of the main job."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
+
+from crawler.browser import Browsers
+from crawler.dispatch import Lane, dispatch, report_fault
+from crawler.run_host import RunHost
+from crawler.walking.walk import Walk
+from harvest.errors import UserError
+from harvest.stops import Stop
+from pipelines.conclusion import conclude
+from pipelines.items import Item, ListingPageItem, RecordItem
+from pipelines.run import Run
+
+
+class HarvestSpider(Spider):
+    """Each walk is a coroutine that awaits its own downloads, since a list's pages depend on each other."""
+
+    name = "harvest"
+
+    def __init__(self, run: Run, browsers: Browsers) -> None:
+        super().__init__()
+        self.run, self._browsers = run, browsers
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        run = kwargs["run"]
+        spider = super().from_crawler(crawler, run, Browsers(crawler, run))
+        crawler.signals.connect(spider._item_left, signals.item_scraped)
+        crawler.signals.connect(spider._item_left, signals.item_dropped)
+        crawler.signals.connect(spider._item_broke, signals.item_error)
+        return spider
+
+    async def start(self) -> AsyncIterator[Item]:
+        run = self.run
+        if minutes := run.job.budget.minutes:
+            message = f"The budget of {minutes:g} minutes is spent. Run the same command again to go on."
+            asyncio.get_running_loop().call_later(
+                60 * minutes - run.seconds, run.brake.pull, "budget", message, 0
+            )
+        drivers = [partial(self._drive, number) for number in range(len(run.job.start))]
+        try:
+            async for item in dispatch(run, drivers, self.settings.getint("OCHIBO_RECORDS_IN_FLIGHT")):
+                yield item
+        except (asyncio.CancelledError, GeneratorExit):  # the engine is stopping
+            run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.", grace=1)
+            raise
+
+    async def closed(self, reason: str) -> None:
+        run = self.run
+        if reason != "finished":
+            run.brake.pull("signal", f"The run was stopped ({reason}). Run the same command again to go on.")
+        for listing in run.summary.listings:
+            if listing.stop == Stop.INTERRUPTED and run.brake.cause == "budget":
+                listing.stop = Stop.BUDGET
+        with suppress(UserError):  # the command tries again, and reports it
+            conclude(run)
+        run.sources.close()
+        await run.model.close()
+
+    async def _drive(self, number: int, lane: Lane) -> None:
+        job = self.run.job
+        start, host = job.start[number], RunHost(self.run, number, lane)
+        hints = [job.about, *(f"{' '.join(column.labels)} {column.description}" for column in job.columns)]
+        most_pages = self.settings.getint("OCHIBO_MAX_LIST_PAGES")
+        listing = self.run.summary.listings[number]
+        walk = Walk(host, start, hints, listing, most_pages, self._browsers.for_start(start, host))
+        await lane.drive(walk.run, start.url)
+
+    def _item_left(self, item: Any) -> None:
+        if isinstance(item, Item) and not item.done.done():
+            item.done.set_result(None)
+
+    def _item_broke(self, item: ListingPageItem | RecordItem, failure: Failure) -> None:
+        report_fault(self.run, item.url, failure.value or Exception())
+        self._item_left(item)

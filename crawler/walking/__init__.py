@@ -1,0 +1,1 @@
+"""Walking one start entry to its end. The walk fetches and reads only through its `Host`."""

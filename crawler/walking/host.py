@@ -1,0 +1,34 @@
+"""What a walk needs from the run around it."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from crawler.paging import Step
+from extraction.documents.document import Block
+from extraction.documents.files import File
+from extraction.documents.page import Page
+from pipelines.items import Layout
+
+
+class Host(Protocol):
+    """Any of these may raise `Halted`."""
+
+    async def fetch(self, step: Step, referer: str = "") -> Page:
+        """Raises `FetchFailed`."""
+
+    async def parse_file(self, page: Page) -> File:
+        """Raises `FetchFailed`."""
+
+    async def share_of_records(self, blocks: Sequence[Block]) -> float:
+        """The share of the blocks that holds any of the job's fields. Raises `ReadingFailed`."""
+
+    async def is_record_page(self, url: str) -> bool: ...
+
+    async def deliver(self, page: Page, layout: Layout, blocks: Sequence[Block], keys: Sequence[str]) -> int:
+        """Hand blocks on to be read. Gives the number of records; for unsplit text, after reading it."""
+
+    def covers(self, url: str) -> bool: ...
+
+    def fail(self, url: str, reason: str) -> None: ...
+
+    def warn(self, message: str) -> None: ...

@@ -1,0 +1,85 @@
+"""Choosing the list on a page, and finding that same list on the pages after it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from crawler.listing import Candidate, find_again, find_lists, select_list
+from crawler.walking.host import Host
+from extraction.documents.content import content_of
+from extraction.documents.document import Block
+from extraction.documents.page import Page
+from harvest.job import Start
+from pipelines.items import Layout
+
+_MOST_TRIED = 4
+_CONVINCING_SHARE = 0.5
+_COMPARED_BLOCKS = 30
+
+
+@dataclass
+class Chosen:
+    """A list, by the forms in which it has been seen."""
+
+    layout: Layout
+    signatures: list[str] = field(default_factory=list)
+
+
+class ListChooser:
+    def __init__(self, host: Host, start: Start, hints: Sequence[str]) -> None:
+        self._host, self._start, self._hints = host, start, hints
+        self._not_records: set[frozenset[str]] = set()
+
+    def candidates(self, page: Page) -> list[Candidate]:
+        if self._start.list:
+            selected = select_list(page, self._start.list, self._start.detail)
+            return [selected] if selected else []
+        return find_lists(page, self._hints, self._start.detail)
+
+    def again(self, page: Page, chosen: Chosen) -> Sequence[Block]:
+        if chosen.layout == "unsplit":
+            return [whole(page)]
+        if self._start.list:
+            return next((candidate.blocks for candidate in self.candidates(page)), [])
+        found = (find_again(page, signature, self._start.detail) for signature in chosen.signatures)
+        blocks = next((candidate.blocks for candidate in found if candidate), [])
+        return [] if _content(blocks) in self._not_records else blocks
+
+    def changing_first(self, candidates: Sequence[Candidate], following: Page) -> list[Candidate]:
+        """What changes from one page to the next is the list; what stays is furniture."""
+
+        def stays(candidate: Candidate) -> bool:
+            there = find_again(following, candidate.signature, self._start.detail)
+            return there is None or _content(there.blocks) == _content(candidate.blocks)
+
+        return sorted(candidates[:_MOST_TRIED], key=stays) + list(candidates[_MOST_TRIED:])
+
+    async def choose(self, candidates: Sequence[Candidate]) -> Candidate | None:
+        """The first whose blocks mostly hold the job's fields, else the one with the most that do."""
+        best, most = None, 0.0
+        for candidate in candidates[:_MOST_TRIED]:
+            if not candidate.blocks or _content(candidate.blocks) in self._not_records:
+                continue
+            share = await self._host.share_of_records(candidate.blocks)
+            if share >= _CONVINCING_SHARE and share * candidate.size >= most:
+                return candidate
+            if share * candidate.size > most:
+                best, most = candidate, share * candidate.size
+            if not share:
+                self.rule_out([candidate])
+        return best
+
+    def rule_out(self, candidates: Sequence[Candidate]) -> None:
+        """Wherever these same blocks turn up again, they are furniture."""
+        self._not_records.update(_content(candidate.blocks) for candidate in candidates)
+
+    def rule_in(self, candidate: Candidate) -> None:
+        self._not_records.discard(_content(candidate.blocks))
+
+
+def whole(page: Page) -> Block:
+    document = content_of(page)
+    return Block(document.url, document.passages, document.language)
+
+
+def _content(blocks: Sequence[Block]) -> frozenset[str]:
+    return frozenset(block.digest for block in blocks[:_COMPARED_BLOCKS])

@@ -1,0 +1,156 @@
+"""Finding a model's quote in the source, by characters rather than words so that Japanese works too."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, islice
+from urllib.parse import unquote, urljoin
+
+from extraction.documents.document import Document, Link
+
+_LOOKALIKES = str.maketrans("“”„‘’‐‑‒–—―−〜", '"""\'\'-------~')
+_NOT_A_LETTER = re.compile(r"[^\w\u3099\u309a]|_")
+_NUMBER_GOES_ON = re.compile(r"[.,．，]?\d")
+_ADDRESS_GOES_ON = re.compile(r"[.?]?[A-Za-z0-9/_=&%#@+~-]")
+_MOST_SPANS = 200
+
+
+def fold(text: str) -> str:
+    """Without what copying may change: width, case, spacing and the style of quotes and dashes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).translate(_LOOKALIKES)
+    return "".join(text.casefold().split())
+
+
+def letters(text: str) -> str:
+    """Folded, and without punctuation."""
+    return _NOT_A_LETTER.sub("", fold(text))
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Text of the source: from `start` in passage `first` to `end` in passage `last`."""
+
+    text: str
+    first: int
+    last: int
+    start: int = 0
+    end: int = 0
+    link: Link | None = None  # the text is this link's address
+
+
+class Source:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.passages = document.passages
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(passage.text for passage in self.passages)
+
+    @cached_property
+    def _exact(self) -> "_Index":
+        return _Index(self, fold)
+
+    @cached_property
+    def _loose(self) -> "_Index":
+        return _Index(self, letters)
+
+    def whole(self, index: int, start: int = 0) -> Span:
+        text = self.passages[index].text
+        return Span(text[start:], index, index, start, len(text))
+
+    def find(self, quote: str) -> list[Span]:
+        """Each place where the quote stands whole: not as part of a longer word or number."""
+        spans = list(islice(self._exact.find(quote), _MOST_SPANS))
+        # Models join lines with commas and drop stray marks. What is exported is still the page's text.
+        if not spans and len(letters(quote)) >= 8 and not letters(quote).isdigit():
+            spans = list(islice(self._loose.find(quote), _MOST_SPANS))
+        return spans
+
+    def find_address(self, address: str) -> list[Span]:
+        """A link, or an address written out in the text. A shortened or completed one is neither."""
+        wanted = {_address_key(address)}
+        if address.startswith(("/", ".", "?")) and not address.startswith("//"):
+            wanted.add(_address_key(urljoin(self.document.url, address)))
+        linked = [
+            Span(link.url, index, index, link=link)
+            for index, passage in enumerate(self.passages)
+            for link in passage.links
+            if _address_key(link.url) in wanted or link.text == address
+        ]
+        written = (span for span in self._exact.find(address) if not self._is_part_of_an_address(span))
+        return linked or list(islice(written, _MOST_SPANS))
+
+    def _is_part_of_an_address(self, span: Span) -> bool:
+        before = self.passages[span.first].text[: span.start]
+        goes_on = _ADDRESS_GOES_ON.match(self.passages[span.last].text, span.end)
+        return bool(goes_on) or ("@" in span.text and before.endswith((".", "_", "-", "+")))
+
+
+def _address_key(address: str) -> str:
+    bare = re.sub(r"^(?:https?://|mailto:|tel:|//)?(?:www\.)?", "", address.strip(" <>"), flags=re.I)
+    return unquote(bare).rstrip("/").casefold()
+
+
+class _Index:
+    def __init__(self, source: Source, folding: Callable[[str], str]) -> None:
+        self._passages, self._folding = source.passages, folding
+        folded = [folding(passage.text) for passage in self._passages]
+        self._text = "".join(folded)
+        self._starts = list(accumulate(map(len, folded), initial=0))
+        self._origins: dict[int, list[int]] = {}
+
+    def find(self, quote: str) -> Iterator[Span]:
+        needle = self._folding(quote)
+        at = self._text.find(needle) if needle else -1
+        while at >= 0:
+            if span := self._span(at, at + len(needle)):
+                yield span
+            at = self._text.find(needle, at + 1)
+
+    def _span(self, begin: int, stop: int) -> Span | None:
+        if stop < len(self._text) and unicodedata.combining(self._text[stop]):
+            return None
+        first, start = self._origin(begin)
+        last, final = self._origin(stop - 1)
+        head, tail, end = self._passages[first].text, self._passages[last].text, final + 1
+        if _splits_a_token(head, start) or _splits_a_token(tail, end):
+            return None
+        if first == last:
+            return Span(head[start:end], first, last, start, end)
+        between = [passage.text for passage in self._passages[first + 1 : last] if passage.text]
+        return Span(" ".join([head[start:], *between, tail[:end]]), first, last, start, end)
+
+    def _origin(self, at: int) -> tuple[int, int]:
+        """The passage and the character that a folded character came from."""
+        index = bisect_right(self._starts, at) - 1
+        if index not in self._origins:
+            text = self._passages[index].text
+            self._origins[index] = [n for n, char in enumerate(text) for _ in self._folding(char)]
+        return index, self._origins[index][at - self._starts[index]]
+
+
+def _splits_a_token(text: str, at: int) -> bool:
+    if at <= 0 or at >= len(text):
+        return False
+    before, after = text[at - 1], text[at]
+    if before.isdecimal():
+        return bool(_NUMBER_GOES_ON.match(text, at)) and not _is_a_list_of_numbers(text, at)
+    if after.isdecimal():
+        return (
+            at > 1
+            and before in ".,．，"
+            and text[at - 2].isdecimal()
+            and not _is_a_list_of_numbers(text, at - 1)
+        )
+    is_latin = before.isalpha() and after.isalpha() and max(before, after) < "\u0250"
+    return is_latin and not (before.islower() and after.isupper())
+
+
+def _is_a_list_of_numbers(text: str, at: int) -> bool:
+    """A comma before four digits parts two numbers; it is no thousands mark."""
+    return text[at] in ",，" and len(text) >= at + 5 and text[at + 1 : at + 5].isdecimal()

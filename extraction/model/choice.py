@@ -1,0 +1,49 @@
+"""Which model a job gets, from what it names and what the environment offers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from extraction.model.embedded import LOCAL_PREFIX, STARTER_MODEL, EmbeddedModel
+from extraction.model.hosted import HostedModel
+from extraction.model.protocol import Model
+from harvest.errors import JobError
+
+DEFAULT_HOSTED_MODEL = "gpt-4o-mini"
+_OPENAI_URL = "https://api.openai.com/v1"
+
+
+@dataclass(frozen=True)
+class HostedLimits:
+    concurrency: int
+    piece_tokens: int
+    timeout: float
+
+
+def choose_model(
+    name: str | None, environment: Mapping[str, str], limits: HostedLimits, notify: Callable[[str], None]
+) -> Model:
+    key = environment.get("OPENAI_API_KEY", "").strip()
+    base_url = environment.get("OPENAI_BASE_URL", "").strip()
+    name = (
+        name
+        or environment.get("OCHIBO_MODEL")
+        or (DEFAULT_HOSTED_MODEL if key or base_url else STARTER_MODEL)
+    )
+    if name.startswith(LOCAL_PREFIX):
+        return EmbeddedModel(name, notify)
+    if not key and not base_url:
+        raise JobError(
+            f'The model "{name}" needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own. '
+            "Set one in the environment or in .env, or remove `model` to use the embedded model."
+        )
+    if base_url and not base_url.startswith(("http://", "https://")):
+        raise JobError(
+            "OPENAI_BASE_URL must begin with http:// or https://, as in http://localhost:11434/v1."
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise JobError(
+            "OPENAI_API_KEY holds a character that no key has, such as a curly quote. Paste it again."
+        )
+    return HostedModel(
+        name, base_url or _OPENAI_URL, key, limits.concurrency, limits.piece_tokens, limits.timeout
+    )

@@ -1,0 +1,54 @@
+"""What is asked of a model, and what any model gives back."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from harvest.errors import UserError
+
+
+@dataclass(frozen=True)
+class Question:
+    purpose: str  # for the ledger
+    url: str
+    messages: list[dict[str, Any]]
+    schema: dict[str, Any] | None = None
+    can_split: bool = False  # the asker would rather send less than try again
+    tools: list[dict[str, Any]] | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # JSON: the answer, or for a question with tools the list of calls
+    finish: Literal["stop", "length", "refused"]
+    input_tokens: int
+    output_tokens: int
+    cached_input_tokens: int = 0
+
+
+class ModelUnusable(UserError):
+    """No call can succeed until the user changes something."""
+
+
+class ReadingFailed(Exception):
+    """This question got no usable answer; others may."""
+
+
+class TooLong(ReadingFailed):
+    """The question or its answer did not fit."""
+
+
+class Model(Protocol):
+    name: str
+    is_embedded: bool
+    concurrency: int
+    piece_tokens: int  # the most page text that one question may hold
+
+    async def complete(self, question: Question, most_output_tokens: int | None) -> Reply: ...
+
+    async def close(self) -> None: ...
+
+
+def estimate_tokens(text: str) -> int:
+    """About four ASCII characters make a token, and about one of any other kind."""
+    plain = len(text.encode("ascii", "ignore"))
+    return plain // 4 + len(text) - plain

@@ -1,0 +1,1 @@
+"""Asking a model about blocks and pages, and believing only what the page confirms."""

@@ -1,0 +1,97 @@
+"""A start entry's headers and cookies. `${NAME}` takes a value from the environment, never from the job."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from harvest.errors import JobError
+from harvest.job import Job, Start
+
+REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)\}", re.ASCII)
+
+
+def expand(text: str) -> str:
+    return REFERENCE.sub(lambda found: os.environ[found[1]].strip(), text)
+
+
+@dataclass(frozen=True, repr=False)
+class _Grant:
+    url: str
+    headers: dict[str, str]
+    cookies: dict[str, str]
+    saved_cookies: list[dict[str, Any]]
+
+    def reaches(self, url: str) -> bool:
+        """The start URL's own host and port, and never from https down to http."""
+        ours, theirs = urlsplit(self.url), urlsplit(url)
+        same_host = (ours.hostname or "").removeprefix("www.") == (theirs.hostname or "").removeprefix("www.")
+        return same_host and ours.port == theirs.port and theirs.scheme in (ours.scheme, "https")
+
+
+class Credentials:
+    def __init__(self, job: Job) -> None:
+        """Raises `JobError` if a variable is not set."""
+        names = {name for start in job.start for text in _texts(start) for name in REFERENCE.findall(text)}
+        if unset := sorted(name for name in names if not os.environ.get(name, "").strip()):
+            raise JobError(f"The job needs {', '.join(unset)}. Set that in the environment or in .env.")
+        self._grants = [
+            _Grant(start.url, _expanded(start.headers), _expanded(start.cookies), _saved_cookies(start))
+            for start in job.start
+            if start.headers or start.cookies or start.storage_state
+        ]
+        saved = [cookie["value"] for grant in self._grants for cookie in grant.saved_cookies]
+        self.secrets = [os.environ[name].strip() for name in names] + [
+            value for value in saved if len(value) > 15
+        ]
+
+    def __bool__(self) -> bool:
+        return bool(self._grants)
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        return {name: value for g in self._grants if g.reaches(url) for name, value in g.headers.items()}
+
+    def cookies_for(self, url: str) -> dict[str, str]:
+        saved = {c["name"]: c["value"] for g in self._grants for c in g.saved_cookies if _applies(c, url)}
+        return saved | {
+            name: value for g in self._grants if g.reaches(url) for name, value in g.cookies.items()
+        }
+
+
+def _texts(start: Start) -> Iterator[str]:
+    yield from start.headers.values()
+    yield from start.cookies.values()
+    for value in (start.form or {}).values():
+        yield from [value] if isinstance(value, str) else value
+
+
+def _expanded(values: dict[str, str]) -> dict[str, str]:
+    expanded = {name: expand(value) for name, value in values.items()}
+    if broken := [name for name, value in expanded.items() if not value.isprintable()]:
+        raise JobError(f'The value for "{broken[0]}" holds a line break. Put it on one line.')
+    return expanded
+
+
+def _saved_cookies(start: Start) -> list[dict[str, Any]]:
+    if not start.storage_state:
+        return []
+    try:
+        cookies = json.loads(Path(start.storage_state).read_bytes())["cookies"]
+        return [cookie | {key: str(cookie[key]) for key in ("name", "value", "domain")} for cookie in cookies]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise JobError(
+            f"{start.storage_state} is not a Playwright storage state. "
+            "Save one with `playwright open --save-storage=FILE URL`."
+        ) from None
+
+
+def _applies(cookie: dict[str, Any], url: str) -> bool:
+    address, domain = urlsplit(url), cookie["domain"]
+    host = address.hostname or ""
+    on_domain = f".{host}".endswith(domain) if domain.startswith(".") else host == domain
+    is_safe = address.scheme == "https" or not cookie.get("secure")
+    return on_domain and is_safe and (address.path or "/").startswith(cookie.get("path", "/"))

@@ -1,0 +1,52 @@
+"""Stopping a run early, from any task, without losing what it has."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Literal
+
+Cause = Literal["budget", "signal", "error"]
+
+
+class Halted(Exception):
+    """The run is stopping, so this piece of work was not done."""
+
+
+class Brake:
+    def __init__(self) -> None:
+        self.cause: Cause | None = None
+        self.message = ""
+        self._waits: set[asyncio.Timeout] = set()
+
+    def pull(self, cause: Cause, message: str, grace: float | None = None) -> None:
+        """No new work starts. Work under way gets `grace` seconds, or all it needs."""
+        if self.cause is None:
+            self.cause, self.message = cause, message
+        if grace is not None:
+            for wait in self._waits:
+                if not wait.expired():
+                    wait.reschedule(asyncio.get_running_loop().time() + grace)
+
+    def halt(self, cause: Cause, message: str, grace: float | None = None) -> Halted:
+        """Pull the brake, and give the caller an exception to raise."""
+        self.pull(cause, message, grace)
+        return Halted(self.message)
+
+    def check(self) -> None:
+        if self.cause:
+            raise Halted(self.message)
+
+    @asynccontextmanager
+    async def interruptible(self) -> AsyncIterator[None]:
+        self.check()
+        wait = asyncio.timeout(None)
+        try:
+            async with wait:
+                self._waits.add(wait)
+                yield
+        except TimeoutError:
+            if wait.expired():
+                raise Halted(self.message) from None
+            raise
+        finally:
+            self._waits.discard(wait)

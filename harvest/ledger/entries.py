@@ -1,0 +1,110 @@
+"""The entries of one run: parked here between their listing page and their own, then kept as its records."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, Select, and_, bindparam, insert, select, tuple_, update
+
+from harvest.entries import Entry, Position, digest
+from harvest.ledger.codec import decode_record, encode_record
+from harvest.ledger.database import Database
+from harvest.ledger.tables import entries
+from harvest.records import Record
+
+_ORDER = (entries.c.start, entries.c.page, entries.c.row)
+_AT = and_(*(column == bindparam(f"at_{column.name}") for column in entries.primary_key))
+_INSERT = insert(entries)
+_SAVE = update(entries).where(_AT)
+_NAME = update(entries).where(_AT)
+_ROWS_AT_ONCE = 500
+
+
+class Outline(NamedTuple):
+    """What settles an entry's identity, without its cells."""
+
+    position: Position
+    own_url: str | None
+    text_key: str
+    is_empty: bool
+
+
+class EntryStore:
+    def __init__(self, database: Database, run_id: int) -> None:
+        self._database, self._run_id = database, run_id
+        self._own = select(entries).where(entries.c.run_id == run_id)
+
+    def add_page(self, page: Iterable[Entry]) -> None:
+        """A listing page's entries, which commit together."""
+        for entry in page:
+            identity = {
+                "listing_url": entry.listing_url,
+                "own_url": entry.own_url,
+                "text_key": entry.text_key,
+            }
+            row = {"run_id": self._run_id} | entry.position._asdict() | identity | _content(entry)
+            self._database.queue(_INSERT, row)
+        self._database.commit_if_due()
+
+    def save(self, entry: Entry) -> None:
+        self._database.queue(_SAVE, self._at(entry.position) | _content(entry))
+        self._database.commit_if_due()
+
+    def name(self, position: Position, record_id: str) -> None:
+        """The entry is a record of the run."""
+        self._database.queue(_NAME, self._at(position) | {"record_id": record_id})
+        self._database.commit_if_due()
+
+    def at(self, position: Position) -> Entry:
+        return _entry(self._database.execute(select(entries).where(_AT), self._at(position)).one())
+
+    def of_page(self, start: int, page: int) -> Iterator[Entry]:
+        return map(_entry, self._in_order(self._own.where(entries.c.start == start, entries.c.page == page)))
+
+    def outlines(self) -> Iterator[Outline]:
+        light = (*_ORDER, entries.c.own_url, entries.c.text_key, entries.c.values_digest)
+        for *position, own_url, text_key, values in self._in_order(self._own.with_only_columns(*light)):
+            yield Outline(Position(*position), own_url, text_key, values is None)
+
+    def records(self) -> Iterator[Record]:
+        named = self._own.with_only_columns(*_ORDER, entries.c.record, entries.c.record_id)
+        for row in self._in_order(named.where(entries.c.record_id.is_not(None))):
+            yield decode_record(row.record, row.record_id)
+
+    def fingerprints(self, run_id: int) -> dict[str, str]:
+        """A digest of each record's values, by its id."""
+        named = select(entries.c.record_id, entries.c.values_digest).where(
+            entries.c.run_id == run_id, entries.c.record_id.is_not(None)
+        )
+        return {row.record_id: row.values_digest for row in self._database.execute(named)}
+
+    def _at(self, position: Position) -> dict[str, int]:
+        start, page, row = position
+        return {"at_run_id": self._run_id, "at_start": start, "at_page": page, "at_row": row}
+
+    def _in_order(self, query: Select[Any]) -> Iterator[Row[Any]]:
+        """In slices, so that memory stays flat and the caller may write as it reads."""
+        rest = query
+        while rows := self._database.execute(rest.order_by(*_ORDER).limit(_ROWS_AT_ONCE)).all():
+            yield from rows
+            if len(rows) < _ROWS_AT_ONCE:
+                return
+            rest = query.where(tuple_(*_ORDER) > (rows[-1].start, rows[-1].page, rows[-1].row))
+
+
+def _content(entry: Entry) -> dict[str, Any]:
+    values = entry.record.stated_values()
+    return {
+        "leads": json.dumps((entry.links, entry.unsure)),
+        "record": encode_record(entry.record),
+        "values_digest": digest(values) if entry.record.cells else None,
+    }
+
+
+def _entry(row: Row[Any]) -> Entry:
+    links, unsure = json.loads(row.leads)
+    record = decode_record(row.record, row.record_id)
+    position = Position(row.start, row.page, row.row)
+    return Entry(
+        position, record, row.listing_url, row.own_url, row.text_key, list(map(tuple, links)), unsure
+    )

@@ -1,0 +1,68 @@
+"""Every request with its outcome, and the pages that came back."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha1
+
+from sqlalchemy import bindparam, insert, select
+
+from harvest.ledger.database import Database
+from harvest.ledger.tables import bodies, fetches
+
+_INSERT_FETCH = insert(fetches)
+_INSERT_BODY = insert(bodies).prefix_with("OR IGNORE", dialect="sqlite")
+_LATEST = (
+    select(fetches.c.run_id, fetches.c.final_url, fetches.c.headers, bodies.c.compressed)
+    .join(bodies, bodies.c.digest == fetches.c.body_digest)
+    .where(fetches.c.key == bindparam("key"))
+    .order_by(fetches.c.id.desc())
+    .limit(1)
+)
+
+
+@dataclass(frozen=True)
+class StoredPage:
+    url: str
+    headers: dict[str, str]
+    body: bytes
+    is_current: bool  # fetched by this run, or by one that this run resumes
+
+
+class FetchLog:
+    def __init__(self, database: Database, run_id: int, first_unended_run: int) -> None:
+        self._database, self._run_id, self._first_unended_run = database, run_id, first_unended_run
+        self.resumes = first_unended_run < run_id
+        self._keys_of_first_run: set[str] = set()  # spares that run a query for each request
+
+    def add_page(
+        self, key: str, url: str, final_url: str, status: int, headers: Mapping[str, str], body: bytes | None
+    ) -> None:
+        digest = None if body is None else sha1(body, usedforsecurity=False).hexdigest()
+        if body is not None:
+            self._database.queue(_INSERT_BODY, {"digest": digest, "compressed": zlib.compress(body, 1)})
+        if self._run_id == 1:
+            self._keys_of_first_run.add(key)
+        self._add(
+            key, url, final_url=final_url, status=status, headers=json.dumps(headers), body_digest=digest
+        )
+
+    def add_failure(self, key: str, url: str, failure: str) -> None:
+        self._add(key, url, failure=failure)
+
+    def latest(self, key: str) -> StoredPage | None:
+        if self._run_id == 1 and key not in self._keys_of_first_run:
+            return None
+        row = self._database.execute(_LATEST, {"key": key}).first()
+        if row is None:
+            return None
+        is_current = row.run_id >= self._first_unended_run
+        return StoredPage(row.final_url, json.loads(row.headers), zlib.decompress(row.compressed), is_current)
+
+    def _add(self, key: str, url: str, **outcome: object) -> None:
+        blank = dict.fromkeys(("final_url", "status", "headers", "body_digest", "failure"))
+        self._database.queue(
+            _INSERT_FETCH, {"run_id": self._run_id, "key": key, "url": url} | blank | outcome
+        )
+        self._database.commit_if_due()

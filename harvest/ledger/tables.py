@@ -1,0 +1,75 @@
+"""The ledger's tables. A change here needs a migration and a new `REVISION`."""
+
+from sqlalchemy import Boolean, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("started_at", Text, nullable=False),
+    Column("job", Text, nullable=False),
+    Column("status", Text),  # null until the run ends, and for ever if it is killed
+    Column("ran_to_end", Boolean, nullable=False),
+    Column("summary", Text),
+)
+
+fetches = Table(
+    "fetches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", Integer, nullable=False),
+    Column("key", Text, nullable=False),  # of the method, URL and body
+    Column("url", Text, nullable=False),
+    Column("final_url", Text),
+    Column("status", Integer),
+    Column("headers", Text),
+    Column("body_digest", Text),
+    Column("failure", Text),
+    Index("fetches_by_key", "key"),
+)
+
+bodies = Table(
+    "bodies",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("compressed", LargeBinary, nullable=False),
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", Integer, nullable=False),
+    Column("key", Text, nullable=False),  # of everything that shapes the reply
+    Column("purpose", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("request", Text, nullable=False),
+    Column("reply", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("input_tokens", Integer, nullable=False),
+    Column("output_tokens", Integer, nullable=False),
+    Column("cost_usd", Float),
+    Column("seconds", Float, nullable=False),
+    Index("calls_by_key", "key"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("run_id", Integer, primary_key=True),
+    Column("start", Integer, primary_key=True),
+    Column("page", Integer, primary_key=True),
+    Column("row", Integer, primary_key=True),
+    Column("listing_url", Text, nullable=False),
+    Column("own_url", Text),
+    Column("text_key", Text, nullable=False),
+    Column("leads", Text, nullable=False),  # its block's links, and the columns it is unsure of
+    Column("record", Text, nullable=False),  # cells with their evidence, and gaps
+    Column("values_digest", Text),  # null when no cell is filled
+    Column("record_id", Text),  # null for a duplicate or an empty entry
+)

@@ -1,0 +1,45 @@
+"""Reads a record's own page when its listing block leaves a field empty or cut short."""
+
+from extraction.model.protocol import ReadingFailed
+from extraction.reading.merging import is_about_another, name_of, overrule
+from harvest.entries import Entry
+from harvest.halting import Halted
+from harvest.records import Gap
+from pipelines.base import RecordPipeline
+from pipelines.extract_rows import NOT_LOOKED_FOR
+from pipelines.fetching import FetchFailed
+from pipelines.items import RecordItem
+
+
+class ExtractOwnPagePipeline(RecordPipeline):
+    async def process_record(self, item: RecordItem) -> None:
+        entry = item.entry
+        gap = Gap("not_stated")
+        if entry.own_url and (entry.record.gaps or entry.unsure):
+            try:
+                gap = await self._read(item, entry.own_url)
+            except Halted:
+                return
+            except (FetchFailed, ReadingFailed) as error:
+                gap = Gap("unreadable", str(error), (entry.own_url,))
+                if entry.record.gaps:
+                    self.run.fail(entry.own_url, str(error))
+        _explain_gaps(entry, gap)
+
+    async def _read(self, item: RecordItem, url: str) -> Gap:
+        """Returns the reason for whatever stays empty."""
+        run, entry, record = self.run, item.entry, item.entry.record
+        source = await run.sources.open(url, entry.position.start)
+        # Each field costs the embedded model seconds, and a second reading by it proves little.
+        wanted = frozenset([*record.gaps, *entry.unsure]) if run.model.is_embedded else None
+        reading = await run.reader.read_record(source.document, wanted, name_of(record, run.job.columns))
+        if is_about_another(record, run.job.columns, reading, source.document):
+            return Gap("not_stated", "the linked page is about something else", (url,))
+        overrule(record, reading, entry.unsure)
+        return Gap("not_stated", tried=(url,))
+
+
+def _explain_gaps(entry: Entry, reason: Gap) -> None:
+    gaps = entry.record.gaps
+    for column, gap in gaps.items():
+        gaps[column] = reason if gap == NOT_LOOKED_FOR else Gap(gap.reason, gap.detail, reason.tried)

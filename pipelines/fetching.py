@@ -1,0 +1,154 @@
+"""Fetching through Scrapy's downloader, with each outcome in the ledger."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha1
+from http.client import responses
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from extraction.documents.page import Page
+from harvest.halting import Brake
+from harvest.ledger.fetches import FetchLog, StoredPage
+from harvest.stops import Stop
+from harvest.urls import without_fragment
+
+MAY_LEAVE_SITE = "ochibo_may_leave_site"
+
+_KEPT_HEADERS = ("content-type", "content-disposition", "etag", "last-modified", "link", "x-total-count")
+_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+_TROUBLE = {
+    "CannotResolveHostError": "the host name was not found",
+    "DownloadConnectionRefusedError": "the connection was refused",
+    "DownloadTimeoutError": "no answer within DOWNLOAD_TIMEOUT",
+    "ResponseDataLossError": "the reply was cut off",
+    "DownloadCancelledError": "the reply is larger than DOWNLOAD_MAXSIZE",
+    "TunnelError": "the proxy refused the connection",
+}
+_SHORTEST_SECRET = 6  # shorter ones turn up in any page by chance
+
+
+class FetchFailed(Exception):
+    def __init__(
+        self, url: str, reason: str, stop: Stop = Stop.PAGE_FAILED, page: Page | None = None
+    ) -> None:
+        super().__init__(reason)
+        self.url, self.reason, self.stop = url, reason, stop
+        self.page = page  # the error page, if one came
+
+
+class OutOfScope(IgnoreRequest):
+    """Raised by the scope middleware."""
+
+
+@dataclass(frozen=True)
+class Fetch:
+    url: str
+    method: str = "GET"
+    body: bytes = b""
+    content_type: str = ""
+    referer: str = ""
+    may_leave_site: bool = False  # a record's own page or attachment
+    fresh: bool = False  # not from the ledger, even if this run has it
+
+    @property
+    def key(self) -> str:
+        line = f"{self.method} {without_fragment(self.url)}\n".encode(errors="replace")
+        return sha1(line + self.body, usedforsecurity=False).hexdigest()
+
+
+class Fetcher:
+    def __init__(
+        self, crawler: Crawler, log: FetchLog, brake: Brake, most_pages: int | None, secrets: Sequence[str]
+    ) -> None:
+        self.pages = 0
+        self._crawler, self._log, self._brake, self._most_pages = crawler, log, brake, most_pages
+        self._secrets = [secret.encode() for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+        self._under_way: dict[str, asyncio.Event] = {}
+
+    async def fetch(self, fetch: Fetch) -> Page:
+        """Raises `FetchFailed` or `Halted`. A run that resumes another takes that one's pages as its own."""
+        key = fetch.key
+        while twin := self._under_way.get(key):
+            await twin.wait()
+        stored = self._log.latest(key)
+        if stored and stored.is_current and not fetch.fresh:
+            return Page(stored.url, stored.body, stored.headers)
+        self._under_way[key] = asyncio.Event()
+        try:
+            page = await self._download(fetch, stored)
+        except FetchFailed as error:
+            self._log.add_failure(key, fetch.url, error.reason)
+            raise
+        finally:
+            self._under_way.pop(key).set()
+        self.keep(fetch, page)
+        return page
+
+    def keep(self, fetch: Fetch, page: Page) -> None:
+        body = None if any(secret in page.body for secret in self._secrets) else page.body
+        self._log.add_page(fetch.key, fetch.url, page.url, page.status, page.headers, body)
+
+    def stored(self, fetch: Fetch) -> StoredPage | None:
+        return self._log.latest(fetch.key)
+
+    def count_page(self) -> None:
+        self._brake.check()
+        if self._most_pages is not None and self.pages >= self._most_pages:
+            message = (
+                f"The budget of {self._most_pages:,} pages is spent. Run the same command again to go on."
+            )
+            raise self._brake.halt("budget", message)
+        self.pages += 1
+
+    async def _download(self, fetch: Fetch, stored: StoredPage | None) -> Page:
+        self.count_page()
+        async with self._brake.interruptible():
+            try:
+                response = await self._crawler.engine.download_async(_request(fetch, stored))
+            except Exception as error:
+                raise explain(fetch.url, error) from error
+        if response.status == 304 and stored:
+            return Page(stored.url, stored.body, stored.headers)
+        page = _page(response)
+        if response.status >= 300:
+            reason = f"HTTP {response.status} {responses.get(response.status, '')}".strip()
+            raise FetchFailed(fetch.url, reason, page=page)
+        return page
+
+
+def explain(url: str, error: Exception) -> FetchFailed:
+    said = " ".join(str(error).split())
+    if isinstance(error, OutOfScope):
+        return FetchFailed(url, said, Stop.LEFT_SITE)
+    if isinstance(error, IgnoreRequest) and "robots.txt" in said:
+        return FetchFailed(url, "forbidden by robots.txt", Stop.FORBIDDEN)
+    if "certificate" in said.lower() or "VerificationError" in said:
+        return FetchFailed(url, "the site's TLS certificate is not valid")
+    return FetchFailed(url, _TROUBLE.get(type(error).__name__) or said[:200] or type(error).__name__)
+
+
+def _request(fetch: Fetch, stored: StoredPage | None) -> Request:
+    headers = {}
+    if fetch.referer and not fetch.may_leave_site:
+        headers["Referer"] = without_fragment(fetch.referer)
+    if fetch.body:
+        headers["Content-Type"] = fetch.content_type
+    if stored and fetch.method == "GET":
+        headers |= {
+            asking: stored.headers[name] for name, asking in _VALIDATORS.items() if name in stored.headers
+        }
+    meta = {MAY_LEAVE_SITE: fetch.may_leave_site}
+    return Request(fetch.url, method=fetch.method, body=fetch.body, headers=headers, meta=meta)
+
+
+def _page(response: Response) -> Page:
+    given = {
+        name: b", ".join(response.headers.getlist(name)) for name in _KEPT_HEADERS if name in response.headers
+    }
+    headers = {name: value.decode("latin-1") for name, value in given.items()}
+    return Page(response.url, response.body, headers, response.status)

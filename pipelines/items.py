@@ -1,0 +1,46 @@
+"""A pipeline can neither split an item nor yield a request, so listing pages and records are two items."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from extraction.documents.document import Block
+from harvest.entries import Entry
+
+# entries: each block is a record. links: each block only leads to one. unsplit: a block holds any number.
+Layout = Literal["entries", "links", "unsplit"]
+
+
+@dataclass(repr=False, eq=False)
+class Item:
+    done: asyncio.Future[None] = field(
+        default_factory=asyncio.Future, init=False
+    )  # it has left the pipelines
+
+
+@dataclass(repr=False, eq=False)
+class ListingPageItem(Item):
+    start: int
+    number: int
+    url: str
+    layout: Layout
+    blocks: Sequence[Block]
+    text_keys: Sequence[str]
+    records_found: int = 0
+
+    def __repr__(self) -> str:
+        return f"<listing page {self.url}>"
+
+
+@dataclass(repr=False, eq=False)
+class RecordItem(Item):
+    entry: Entry
+    leads: list[tuple[str, str]] = field(default_factory=list)  # links of its own page
+
+    @property
+    def url(self) -> str:
+        return self.entry.record.url
+
+    def __repr__(self) -> str:
+        return f"<record {self.url}>"

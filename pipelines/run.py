@@ -1,0 +1,70 @@
+"""One invocation of a job: what its spider and pipelines share."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from scrapy.crawler import Crawler
+
+from extraction.model.caller import Caller
+from extraction.model.choice import HostedLimits, choose_model
+from extraction.model.meter import Meter
+from extraction.reading.reader import Reader
+from harvest.credentials import Credentials
+from harvest.halting import Brake
+from harvest.job import Job
+from harvest.ledger import Ledger
+from harvest.scope import Scope
+from harvest.summary import Failure, Listing, Summary
+from pipelines.fetching import Fetcher
+from pipelines.sources import Sources
+
+
+class Run:
+    def __init__(self, job: Job, folder: Path, crawler: Crawler, notify: Callable[[str], None]) -> None:
+        """Raises `UserError` before anything is fetched."""
+        self.job, self.folder, self.notify = job, folder, notify
+        self._began = time.monotonic()
+        self.brake = Brake()
+        self.scope = Scope(job)
+        settings = crawler.settings
+        limits = HostedLimits(
+            settings.getint("OCHIBO_MODEL_CONCURRENCY"),
+            settings.getint("OCHIBO_MODEL_PAGE_TOKENS"),
+            settings.getfloat("OCHIBO_MODEL_TIMEOUT"),
+        )
+        self.model = choose_model(job.model, os.environ, limits, notify)
+        meter = Meter(self.model, job.budget, self.brake)
+        self.credentials = Credentials(job)
+        started_at = datetime.now(UTC).isoformat(timespec="seconds")
+        self.ledger = Ledger(folder, job, started_at)
+        self.reader = Reader(job, Caller(self.model, meter, self.ledger.calls, self.brake))
+        self.fetcher = Fetcher(
+            crawler, self.ledger.fetches, self.brake, job.budget.pages, self.credentials.secrets
+        )
+        self.sources = Sources(self.fetcher, self.brake)
+        listings = [Listing(start.url) for start in job.start]
+        self.summary = Summary("incomplete", listings=listings, model=meter.use, started_at=started_at)
+        self.progress: Counter[str] = Counter()  # "listed" and "finished" records, for display
+        self._failures: dict[Failure, None] = {}
+        self.is_concluded = False
+        self.feed_trouble: str | None = None
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def failures(self) -> list[Failure]:
+        return sorted(self._failures, key=lambda failure: (failure.url, failure.reason))
+
+    def fail(self, url: str, reason: str) -> None:
+        """Something is known to be missing, which makes the run incomplete."""
+        self._failures[Failure(url, reason)] = None
+
+    def warn(self, message: str) -> None:
+        if message not in self.summary.warnings:
+            self.summary.warnings.append(message)

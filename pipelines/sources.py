@@ -1,0 +1,78 @@
+"""A linked page or file as a document, fetched and parsed once however many records link to it."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Collection
+from functools import cached_property
+
+from extraction.documents.content import content_of
+from extraction.documents.document import Document
+from extraction.documents.files import File, FileReader, Unreadable
+from extraction.documents.page import Page
+from harvest.halting import Brake
+from harvest.urls import without_fragment
+from pipelines.fetching import Fetch, Fetcher, FetchFailed
+
+_PASSAGES_KEPT = 50_000
+
+
+class Sources:
+    def __init__(self, fetcher: Fetcher, brake: Brake) -> None:
+        self.furniture: dict[int, Collection[int]] = {}  # by start entry
+        # Set by the spider: the page as a browser shows it, if it needs one.
+        self.drawn: Callable[[Page, int], Awaitable[Page]] | None = None
+        self._fetcher, self._brake = fetcher, brake
+        self._files: OrderedDict[str, asyncio.Task[File]] = OrderedDict()
+        self._failures: dict[str, FetchFailed] = {}
+
+    @cached_property
+    def _file_reader(self) -> FileReader:
+        return FileReader()
+
+    async def open(self, url: str, start: int) -> File:
+        """Raises `FetchFailed`, also for a file that cannot be read, or `Halted`."""
+        url = without_fragment(url)
+        if failure := self._failures.get(url):
+            raise FetchFailed(url, failure.reason, failure.stop)
+        if url in self._files:
+            self._files.move_to_end(url)
+            return await self._files[url]
+        try:
+            page = await self._fetcher.fetch(Fetch(url, may_leave_site=True))
+            if page.kind == "file":
+                return await self.parse(page, url)
+            if self.drawn:
+                page = await self.drawn(page, start)
+        except FetchFailed as error:
+            self._failures[url] = FetchFailed(url, error.reason, error.stop)
+            raise
+        return _web_page(content_of(page, self.furniture.get(start, ())))
+
+    async def parse(self, page: Page, url: str) -> File:
+        if url not in self._files:
+            self._forget_oldest()
+            self._files[url] = asyncio.create_task(self._parse(page, url))
+        return await self._files[url]
+
+    def close(self) -> None:
+        if "_file_reader" in vars(self):
+            self._file_reader.close()
+
+    async def _parse(self, page: Page, url: str) -> File:
+        try:
+            async with self._brake.interruptible():
+                return await self._file_reader.read(page)
+        except Unreadable as error:
+            raise FetchFailed(url, str(error)) from error
+
+    def _forget_oldest(self) -> None:
+        parsed = [(url, task) for url, task in self._files.items() if task.done() and not task.exception()]
+        held = sum(len(task.result().document.passages) for _, task in parsed)
+        for url, task in parsed[:-1]:
+            if held > _PASSAGES_KEPT:
+                held -= len(task.result().document.passages)
+                del self._files[url]
+
+
+def _web_page(document: Document) -> File:
+    return File(kind="html", document=document, rows=(), problems=(), name="")
