@@ -12,6 +12,7 @@ from crawler.listing.outline import Measure, Outline, picture_names, text_of
 class Cut(NamedTuple):
     kind: Literal["like", "run", "break", "rows"]
     key: str  # the records' tag and class, the step that begins a run, a separator, or a row pattern
+    opening: str = ""  # if what the key gives are parts of records, the trait of each record's first part
 
 
 @dataclass(slots=True)

@@ -101,6 +101,9 @@ def _holds_the_content(element: HtmlElement, outline: Outline) -> bool:
     """An unclosed header, or a wrapper named after the sidebar that it makes room for."""
     own, whole = outline[element], outline[outline.root]
     unlinked = own.length - own.linked
+    is_nearly_all = unlinked > 0.8 * (whole.length - whole.linked) and own.pieces > 11
+    if is_nearly_all and not names_of(element) & _ASIDE_WORDS and element.find(".//tr/th") is not None:
+        return True
     if unlinked < 0.6 * (whole.length - whole.linked) or own.length < 0.5 * whole.length:
         return False
     return unlinked > _SMALL_PAGE or (own.length > 0.8 * whole.length and element.find(".//h1") is not None)

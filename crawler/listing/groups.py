@@ -10,9 +10,10 @@ from lxml.html import HtmlElement
 
 from crawler.listing.entries import Cut, Entry
 from crawler.listing.furniture import WAYFINDING, is_furniture
-from crawler.listing.outline import Measure, Outline, Path, likeness, path_of, shape_of, spread
+from crawler.listing.outline import Measure, Outline, Path, likeness, path_of, shape_of, spread, step_of
 from crawler.listing.rows import Table
 from crawler.listing.siblings import propose_cuts, split_at_breaks, split_like, split_runs
+from crawler.listing.turns import is_plain, join_turns, opening_trait, under_dates
 
 _SPLITTERS = {"like": split_like, "run": split_runs, "break": split_at_breaks}
 _EXPLORED_SIBLINGS = 3
@@ -92,9 +93,12 @@ class Groups:
         room = {False: _MOST_GROUPS, True: _MOST_FURNITURE}
         for (path, cut, _), seed in sorted(seeds.items(), key=lambda pair: -pair[1].length):
             kind = is_furniture(seed.container, self._outline)
-            if room[kind] and not any(cut == g.cut and seed.container in g.parts for g in groups):
+            if room[kind] and not any(cut[:2] == g.cut[:2] and seed.container in g.parts for g in groups):
+                if is_plain(cut):
+                    cut = cut._replace(opening=opening_trait(self.split(seed.container, cut), self._outline))
                 group = self.gather(seed.container, cut, self._outline.at(path))
-                if len(group.entries) > 1 or (group.entries and group.table and group.table.columns):
+                is_declared = seed.container.tag in ("ul", "ol") or (group.table and group.table.columns)
+                if len(group.entries) > (0 if is_declared else 1):
                     groups.append(group)
                     room[kind] -= 1
         return groups
@@ -122,7 +126,9 @@ class Groups:
     def split(self, container: HtmlElement, cut: Cut) -> list[Entry]:
         if cut.kind == "rows":
             return self.table(container).split(cut.key)
-        return _SPLITTERS[cut.kind](container, cut.key, self._outline)
+        entries = _SPLITTERS[cut.kind](container, cut.key, self._outline)
+        entries = under_dates(entries, self._outline) if is_plain(cut) else entries
+        return join_turns(entries, cut.opening, self._outline) if cut.opening else entries
 
     def table(self, element: HtmlElement) -> Table:
         if element not in self._tables:
@@ -154,8 +160,13 @@ class Groups:
         if tag in ("tbody", "thead", "tfoot") or (tag == "tr" and not self._is_row_of_cards(container)):
             return []
         if len(container) < 2:
-            return []
+            return [(Cut("like", step_of(container[0])), None)] if self._is_list_of_one(container) else []
         return [(cut, None) for cut in propose_cuts(container, self._outline)]
+
+    def _is_list_of_one(self, container: HtmlElement) -> bool:
+        own = self._outline[container]
+        is_full = own.pieces > 2 and 0 < own.linked < own.length
+        return container.tag in ("ul", "ol") and len(container) == 1 and is_full
 
     def _is_row_of_cards(self, row: HtmlElement) -> bool:
         cells = [cell for cell in row if self._outline[cell].length]

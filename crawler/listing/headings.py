@@ -5,10 +5,11 @@ import re
 from lxml.html import HtmlElement
 
 from crawler.listing.groups import Group
-from crawler.listing.outline import HEADINGS
+from crawler.listing.outline import DATE, HEADINGS, text_of
 
 _TITLE_TAGS = frozenset(["caption", "summary", "legend", "dt"])
 _TITLE_CLASS = re.compile(r"title|head|caption|date|ttl|midashi", re.I)
+_PAGE_DATE = re.compile(r"updated|modified|reviewed|as of|today|更新|現在", re.I)
 _LONGEST = 240
 _LEVELS_UP = 6
 _MINOR = 7  # the rank of a heading that is not one of h1 to h6
@@ -35,7 +36,9 @@ class Headings:
             nearest = found[0][0] if found else _MINOR + 1
             found[:0] = [(rank, heading) for rank, heading in self._stack_before(element) if rank < nearest]
         # The page's title says nothing about one record that it does not say about the rest.
-        headings = [heading for rank, heading in found if rank > 1 or len(self._group.parts) > 1]
+        headings = [
+            heading for rank, heading in found if rank > 1 or len(self._group.parts) > 1 or _is_dated(heading)
+        ]
         caption = container.find("caption")
         return headings[-3:] + ([] if caption is None else [caption])
 
@@ -43,9 +46,13 @@ class Headings:
         parent = element.getparent()
         if parent is not None and element not in self._before:
             stack: _Stack = ()
+            # Lesser lines between records are headings only if the first record has one too.
+            is_unheaded = None
             for child in parent:
                 self._before[child] = stack
-                if rank := self._rank(child):
+                if is_unheaded is None and child in self._group.elements:
+                    is_unheaded = not stack or stack[-1][0] < _MINOR
+                if (rank := self._rank(child)) and not (rank == _MINOR and is_unheaded):
                     stack = (*(pair for pair in stack if pair[0] < rank), (rank, child))
         return self._before.get(element, ())
 
@@ -62,9 +69,22 @@ class Headings:
             return None
         is_bold = any(self._outline[each].length == own.length for each in element.iter("b", "strong"))
         is_titled = element.tag in _TITLE_TAGS or _TITLE_CLASS.search(element.get("class", ""))
-        return _MINOR if is_bold or is_titled or self._introduces_a_part(element) else None
+        return (
+            _MINOR
+            if is_bold
+            or is_titled
+            or (own.pieces <= 3 and _is_dated(element))
+            or self._introduces_a_part(element)
+            else None
+        )
 
     def _introduces_a_part(self, element: HtmlElement) -> bool:
         own = self._outline[element]
         is_line = own.pieces <= 2 and own.length <= 90
         return is_line and len(self._group.parts) > 1 and element.getnext() in self._group.parts
+
+
+def _is_dated(element: HtmlElement) -> bool:
+    """As in "Licences granted on 1 May 2026", which dates every record below."""
+    text = text_of([element])
+    return bool(DATE.search(text)) and not _PAGE_DATE.search(text)

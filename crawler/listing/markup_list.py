@@ -52,7 +52,7 @@ class MarkupList(Candidate):
         for container, entries in self.group.parts.items():
             for entry in entries:
                 over = headings.over(container, entry.elements[-1 if entry.is_loose else 0])
-                over += [] if entry.banner is None else [entry.banner]
+                over += [] if entry.banner is None or entry.banner in over else [entry.banner]
                 for heading in over:
                     if heading not in rendered:
                         rendered[heading] = _as_context(render(page, [heading]))

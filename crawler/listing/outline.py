@@ -15,7 +15,11 @@ from extraction.documents.page import Page
 HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 INLINE = frozenset("a abbr b big br cite code em font i img label mark nobr small span strong time u".split())
 
-DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?月\d\d?日")
+DATE = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d?月\d\d?日"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4}",
+    re.I,
+)
 
 _STATE_CLASS = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|active|current|selected|open|show|featured|sticky|alt|alternate|new)"

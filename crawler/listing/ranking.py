@@ -176,7 +176,7 @@ def _is_chance(group: Group) -> bool:
 
 def _is_prose(group: Group) -> bool:
     tag = group.cut.key.partition(".")[0]
-    if not (group.cut.kind == "break" or tag == "p") or _is_linked(group):
+    if not (group.cut.kind == "break" or tag == "p") or group.cut.opening or _is_linked(group):
         return False
     shared = frozenset.intersection(*group.shapes) - {"br", "hr", "p"}
     if shared and (group.cut.key != "br" or not shared <= INLINE):

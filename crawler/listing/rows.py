@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from crawler.listing.entries import Entry
 from crawler.listing.furniture import WAYFINDING
-from crawler.listing.outline import HEADINGS, Outline, kinds_in, spread, text_of
+from crawler.listing.outline import DATE, HEADINGS, Outline, kinds_in, spread, text_of
 from extraction.documents.tables import is_header_row, own_cells, own_rows, span_of
 
 _PAGER_TEXT = re.compile(
@@ -79,6 +79,8 @@ class Table:
 
     def split(self, pattern: str) -> list[Entry]:
         kind, _, detail = pattern.partition(" ")
+        if not self._rows and self.header is not None:
+            return self._split_stray_cells(self.header)
         if kind == "every" and len(self._rows) % int(detail) == 0:
             rows, size = [row.element for row in self._rows], int(detail)
             return [Entry(rows[start : start + size]) for start in range(0, len(rows), size)]
@@ -94,7 +96,11 @@ class Table:
             return [Entry((row.element,)) for row in self._rows if row.cells and row.cells[0].tag == "td"]
         records: list[tuple[list[HtmlElement], HtmlElement | None]] = []
         banner, banner_dress, covered = None, None, 0
+        remarks = self._remarks()
         for row in self._rows:
+            if row.element in remarks and not covered:
+                records[-1][0].append(row.element)
+                continue
             if covered and (joins_spans or (row.is_full_width and self._has_wide_cell(row))):
                 records[-1][0].append(row.element)
             elif not row.is_full_width or covered:
@@ -104,7 +110,26 @@ class Table:
             else:
                 records[-1][0].append(row.element)
             covered = max(covered - 1, _rows_below(row) if records and not row.is_full_width else 0)
+        titles = [banner for _, banner in records if banner is not None and self._outline[banner].links]
+        if len(set(titles)) == len(records) > 1:
+            return [Entry([title, *rows]) for title, (rows, _) in zip(titles, records, strict=True)]
         return [Entry(rows, banner) for rows, banner in records]
+
+    def _remarks(self) -> set[HtmlElement]:
+        """Narrower rows without links, where many of the full, linked rows are followed by one."""
+        rows = [row for row in self._rows if not row.is_full_width]
+        if not rows or not self._outline[rows[0].element].links:
+            return set()
+        full = len(rows[0].cells)
+        found = {
+            row.element for row in rows if len(row.cells) < full and not self._outline[row.element].links
+        }
+        return found if len(found) > max(1, 0.25 * len(rows)) else set()
+
+    def _split_stray_cells(self, header: HtmlElement) -> list[Entry]:
+        """Browsers supply a missing `<tr>`; the parser does not."""
+        cells, width = list(header.itersiblings("td")), len(own_cells(header))
+        return [Entry(cells[start : start + width]) for start in range(0, len(cells), width)]
 
     def _split_at_label(self, label: str) -> list[Entry]:
         records: list[list[HtmlElement]] = []
@@ -116,10 +141,12 @@ class Table:
         return [Entry(rows) for rows in records]
 
     def _is_full_width(self, cells: list[HtmlElement]) -> bool:
-        if len(cells) > 3:
-            return False
-        worded = [cell for cell in cells if self._outline[cell].length]
-        return len(cells) < 2 or (len(worded) == 1 and span_of(worded[0], "colspan") > 1)
+        if len(cells) < 2 or len(worded := [cell for cell in cells if self._outline[cell].length]) != 1:
+            return len(cells) < 2
+        if span_of(worded[0], "colspan") > 1:
+            return True
+        is_first_of_many = len(cells) > 2 and worded[0] is cells[0] and not self._outline[cells[0]].links
+        return is_first_of_many and self._outline[cells[0]].length < 45 and bool(DATE.search(text_of(worded)))
 
     def _has_wide_cell(self, row: _Row) -> bool:
         return any(span_of(cell, "colspan") > 1 for cell in row.cells)
@@ -130,7 +157,10 @@ class Table:
         return text_of([row]) == header_text
 
     def _drop_footers(self) -> None:
-        rows = self._rows = [row for row in self._rows if _section(row) not in ("tfoot", "thead")]
+        body = [row for row in self._rows if _section(row) not in ("tfoot", "thead")]
+        # Records that all stand in the head or the foot are records still.
+        is_misplaced = not body and sum(not row.is_full_width for row in self._rows) > 1
+        rows = self._rows = self._rows if is_misplaced else body
         if self.width == 1 and self.header is None:
             return
         for end in (0, -1):

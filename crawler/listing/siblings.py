@@ -45,7 +45,11 @@ def propose_cuts(parent: HtmlElement, outline: Outline) -> list[Cut]:
     if "dt" in map(_tag_in, repeated):
         cuts.append(Cut("run", "dt"))
     elif len(repeated) > 1 or (repeated and (is_running_text or len(counts) > 1)):
-        starts = [s for s in repeated if _tag_in(s) in HEADINGS or (s == repeated[0] and s not in INLINE)]
+        starts = [
+            s
+            for s in repeated
+            if _tag_in(s) in HEADINGS or (s == repeated[0] and (s not in INLINE or parent.tag == "pre"))
+        ]
         steps = [step for step, _ in worded]
         cuts += [Cut("run", step) for step in starts if is_running_text or _is_interleaved(step, steps)]
     return cuts

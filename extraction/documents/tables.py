@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 _WIDEST_SPAN = 100
 _LONGEST_HEADER = 60
+_TALLEST_HEAD = 4
 COLUMN_NAME = re.compile(
     r"(?:\w+ )?(?:name|title|date|no\.?|number|id|type|status|category|description|subject|price"
     r"|amount|address"
@@ -102,8 +103,10 @@ def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) ->
     if len(cells) < 2:
         return False
     parent = row.getparent()
-    if parent is not None and parent.tag == "thead":
+    if parent is not None and parent.tag == "thead" and (is_first or _is_short_head(parent)):
         return True
+    if not is_first and row.find(".//a[@href]") is not None and any(map(str.isdigit, _text(row))):
+        return False
     if not is_first and not any(cell.tag == "th" for cell in cells):
         return False
     worded = [cell for cell in cells if _text(cell)]
@@ -112,6 +115,11 @@ def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) ->
     if all(cell.tag == "th" or (is_first and _is_bold_word(cell)) for cell in worded):
         return True
     return is_first and _is_plain_header(row, cells)
+
+
+def _is_short_head(head: HtmlElement) -> bool:
+    """One that is never closed holds the records too."""
+    return head.getnext() is not None and len(list(islice(head, _TALLEST_HEAD + 1))) <= _TALLEST_HEAD
 
 
 def _is_plain_header(row: HtmlElement, cells: list[HtmlElement]) -> bool:

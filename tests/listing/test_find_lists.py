@@ -112,6 +112,24 @@ LAYOUTS = {
     "rows that take turns, and a link to more": "<table>"
     + each(ROW + "<tr><td colspan=2></td><td>{n} branches</td></tr>")
     + "<tr><td colspan=2></td><td><a href='?p=2'>More</a></td></tr></table>",
+    "a head that is never closed": f"<table><thead>{HEADER}{each(ROW)}</table>",
+    "records in header cells": f"<table>{HEADER}{each(ROW.replace('td', 'th'))}</table>",
+    "rows that are never opened": f"<table>{HEADER}{each(ROW.removeprefix('<tr>'))}</table>",
+    "a table in an unclosed header": f"<header><table>{HEADER}{each(ROW)}</table>",
+    "narrow remarks under most rows": "<table>"
+    + each(ROW + "<tr><td>Note</td><td>{n}</td></tr>", NAMES[:4])
+    + each(ROW, NAMES[4:], 4)
+    + "</table>",
+    "dates in rows of their own": f"<table>{HEADER}"
+    + halves("<tr title={}><td>1 May 2026</td><td></td><td></td></tr>{}", ROW)
+    + "</table>",
+    "paragraphs under dates": halves(
+        "<p title={}>May 1, 2026</p>{}", '<p><a href="/f/{n}">L{n}</a> {name}</p>'
+    ),
+    "paragraphs in pairs": each('<p><a href="/f/{n}">{name}</a></p><p>It was licensed in 202{n}.</p>'),
+    "paragraphs in threes": each("<p><b>{name}</b></p><p>Ref: L-10{n}</p><p>Town: York</p>"),
+    "lines in threes": each("<strong>{name}</strong><br>L-10{n}<br>York<br>"),
+    "preformatted lines": "<pre>" + each('<a href="/f/{n}">{name}</a>  L-10{n}  2026-01-0{n}\n') + "</pre>",
     "terms alone": "<dl>" + each('<dt><a href="/f/{n}">{name}</a> York</dt>') + "</dl>",
     "headings and paragraphs": "<h1>Firms</h1><p>Our members.</p>"
     + each("<h3>{name}</h3><p>L-10{n}</p><p>York</p>"),
@@ -264,3 +282,23 @@ def test_hints_decide_between_lists_that_are_otherwise_equal():
 def test_broken_pages_raise_nothing(body):
     for candidate in find_lists(Page(URL, body)):
         assert len(candidate.blocks) == candidate.size
+
+
+@pytest.mark.parametrize(
+    ("line", "applies"), [("Licences granted on May 1, 2026", True), ("Last updated May 1, 2026", False)]
+)
+def test_a_dated_line_over_a_list_applies_unless_it_dates_the_page(line, applies):
+    block = find_lists(page(f"<p>{line}</p><table>{HEADER}{each(ROW)}</table>"))[0].blocks[0]
+    assert text(block, "context") == (line if applies else "")
+
+
+def test_a_list_element_with_one_full_item_is_a_list():
+    best = find_lists(page(f"<ol><li>{each(CARD, NAMES[:1])}York</li></ol>"))[0]
+    assert (names_in(best), best.is_furniture) == ([NAMES[:1]], False)
+
+
+def test_a_date_after_a_record_is_not_lent_to_the_next():
+    listing = page(each('<p><a href="/f/{n}">{name}</a> York</p><p>1 May 202{n}</p>'))
+    for candidate in find_lists(listing):
+        assert not any(text(block, "context") for block in candidate.blocks)
+    assert text(find_lists(listing)[0].blocks[1]) == "Birch Supply York 1 May 2021"
