@@ -26,6 +26,7 @@ _OUR_SETTINGS = {name: value for name, value in vars(defaults).items() if name.s
 @dataclass(frozen=True)
 class Invocation:
     job: Job
+    job_folder: Path
     folder: Path
     lock: BaseFileLock
 
@@ -46,7 +47,7 @@ def prepare(arguments: Mapping[str, str], settings: Settings) -> Invocation:
     lock = _claim(folder)
     if not settings["LOG_FILE"]:
         settings.set("LOG_FILE", str(folder / LOG_FILE), "command")
-    return Invocation(job, folder, lock)
+    return Invocation(job, path.parent.resolve(), folder, lock)
 
 
 def _add_job_settings(given: Mapping[str, Any], settings: Settings) -> None:

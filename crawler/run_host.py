@@ -3,6 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from crawler.dispatch import Lane
 from crawler.paging import Step
@@ -24,6 +27,8 @@ class RunHost:
 
     async def fetch(self, step: Step, referer: str = "") -> Page:
         """A resumed walk takes its pages from the ledger only if the live first page shows no change."""
+        if step.url == self._run.job.start[self._start].url and step.url.startswith("file:"):
+            return _local_page(step.url)
         fetcher = self._run.fetcher
         is_fresh = step.method != "GET" or self._may_replay is not True
         fetch = Fetch(step.url, step.method, step.body, step.content_type, referer, fresh=is_fresh)
@@ -66,3 +71,11 @@ class RunHost:
             listed = {passage.where for block in blocks for passage in block.passages}
             around = (passage for passage in content_of(page).passages if passage.where not in listed)
             self._run.sources.furniture[self._start] = set(filter(None, map(furniture_mark, around)))
+
+
+def _local_page(url: str) -> Page:
+    """Only the job can name a local file: the downloader has no handler for them."""
+    try:
+        return Page(url, Path(url2pathname(urlsplit(url).path)).read_bytes())
+    except OSError as error:
+        raise FetchFailed(url, str(error.strerror)) from error

@@ -36,6 +36,7 @@ DOWNLOADER_MIDDLEWARES = {
 ITEM_PIPELINES = {
     "pipelines.extract_rows.ExtractRowsPipeline": 100,
     "pipelines.extract_own_page.ExtractOwnPagePipeline": 200,
+    "pipelines.fill_gaps.FillGapsPipeline": 400,
     "pipelines.validate.ValidatePipeline": 800,
     "pipelines.store.StorePipeline": 900,
 }

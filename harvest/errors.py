@@ -9,6 +9,10 @@ class JobError(UserError):
     """The command or the job file is wrong. Nothing has been fetched."""
 
 
+class SourceFailed(UserError):
+    """A page or file could not be fetched or read."""
+
+
 class LedgerError(UserError):
     """The ledger cannot be opened or written."""
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import pydantic
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from harvest.fields import Field, columns, fields_of, required_columns
 
@@ -49,6 +49,14 @@ class Expect(_Section):
     filled: dict[str, Share] = {}
 
 
+class Gaps(_Section):
+    """How far to look beyond a record's own page."""
+
+    fields: tuple[str, ...] = ()
+    steps: NonNegativeInt = 10  # pages and files for each record
+    depth: PositiveInt = 3  # links from the record's own page
+
+
 class Job(_Section):
     start: tuple[Start, ...]
     record_schema: dict[str, Any] = pydantic.Field(alias="schema")  # self-contained: no $ref, no allOf
@@ -58,6 +66,8 @@ class Job(_Section):
     key: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     date_order: DateOrder | None = None
+    gaps: Gaps = Gaps()
+    tools: tuple[str, ...] = ()  # module:function
     budget: Budget = Budget()
     expect: Expect = Expect()
     settings: dict[str, Any] = {}  # Scrapy's and ours; `-s` wins over them
@@ -71,6 +81,11 @@ class Job(_Section):
         return tuple(columns(self.fields))
 
     @cached_property
+    def insisted(self) -> frozenset[str]:
+        """The columns that the job singles out: those of `gaps.fields`, else the required ones."""
+        return frozenset(self.gaps.fields or required_columns(self.fields))
+
+    @cached_property
     def wanted(self) -> frozenset[str]:
-        """The columns whose emptiness is a gap: the required ones, or all if none is required."""
-        return frozenset(required_columns(self.fields)) or frozenset(column.path for column in self.columns)
+        """The columns worth further requests, whose emptiness is a gap."""
+        return self.insisted or frozenset(column.path for column in self.columns)

@@ -11,4 +11,4 @@ class Scope:
 
     def covers(self, url: str) -> bool:
         host = host_of(url)
-        return site_of(host) in self._sites or f".{host}".endswith(self._allowed)
+        return bool(host) and (site_of(host) in self._sites or f".{host}".endswith(self._allowed))

@@ -13,6 +13,8 @@ from pipelines.items import RecordItem
 
 class ExtractOwnPagePipeline(RecordPipeline):
     async def process_record(self, item: RecordItem) -> None:
+        if item.is_for_gaps:
+            return
         entry = item.entry
         gap = Gap("not_stated")
         if entry.own_url and (entry.record.gaps or entry.unsure):
@@ -36,6 +38,10 @@ class ExtractOwnPagePipeline(RecordPipeline):
         if is_about_another(record, run.job.columns, reading, source.document):
             return Gap("not_stated", "the linked page is about something else", (url,))
         overrule(record, reading, entry.unsure)
+        if run.scope.covers(source.document.url):  # a page on another site is never crawled from
+            entry.links += [(link.url, link.text) for link in source.document.links()]
+        if source.problems:
+            return Gap("unreadable", "; ".join(source.problems), (url,))
         return Gap("not_stated", tried=(url,))
 
 

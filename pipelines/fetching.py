@@ -12,6 +12,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from extraction.documents.page import Page
+from harvest.errors import SourceFailed
 from harvest.halting import Brake
 from harvest.ledger.fetches import FetchLog, StoredPage
 from harvest.stops import Stop
@@ -32,7 +33,7 @@ _TROUBLE = {
 _SHORTEST_SECRET = 6  # shorter ones turn up in any page by chance
 
 
-class FetchFailed(Exception):
+class FetchFailed(SourceFailed):
     def __init__(
         self, url: str, reason: str, stop: Stop = Stop.PAGE_FAILED, page: Page | None = None
     ) -> None:

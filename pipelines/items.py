@@ -7,6 +7,7 @@ from typing import Literal
 
 from extraction.documents.document import Block
 from harvest.entries import Entry
+from pipelines.list_state import ListState
 
 # entries: each block is a record. links: each block only leads to one. unsplit: a block holds any number.
 Layout = Literal["entries", "links", "unsplit"]
@@ -14,6 +15,7 @@ Layout = Literal["entries", "links", "unsplit"]
 
 @dataclass(repr=False, eq=False)
 class Item:
+    list_state: ListState = field(init=False)
     done: asyncio.Future[None] = field(
         default_factory=asyncio.Future, init=False
     )  # it has left the pipelines
@@ -36,7 +38,7 @@ class ListingPageItem(Item):
 @dataclass(repr=False, eq=False)
 class RecordItem(Item):
     entry: Entry
-    leads: list[tuple[str, str]] = field(default_factory=list)  # links of its own page
+    is_for_gaps: bool = False  # its second time through the pipelines
 
     @property
     def url(self) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from scrapy.crawler import Crawler
 
+from extraction.gaps.tools import load_tool
 from extraction.model.caller import Caller
 from extraction.model.choice import HostedLimits, choose_model
 from extraction.model.meter import Meter
@@ -24,7 +25,9 @@ from pipelines.sources import Sources
 
 
 class Run:
-    def __init__(self, job: Job, folder: Path, crawler: Crawler, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, job: Job, job_folder: Path, folder: Path, crawler: Crawler, notify: Callable[[str], None]
+    ) -> None:
         """Raises `UserError` before anything is fetched."""
         self.job, self.folder, self.notify = job, folder, notify
         self._began = time.monotonic()
@@ -39,6 +42,7 @@ class Run:
         self.model = choose_model(job.model, os.environ, limits, notify)
         meter = Meter(self.model, job.budget, self.brake)
         self.credentials = Credentials(job)
+        self.tools = [load_tool(reference, job_folder) for reference in job.tools]
         started_at = datetime.now(UTC).isoformat(timespec="seconds")
         self.ledger = Ledger(folder, job, started_at)
         self.reader = Reader(job, Caller(self.model, meter, self.ledger.calls, self.brake))

@@ -20,7 +20,7 @@ class ValidatePipeline(RecordPipeline):
         from jsonschema.validators import validator_for
 
         schema = records_schema(self.run.job.record_schema)
-        return validator_for(schema)(schema["items"])  # type: ignore[no-any-return]
+        return validator_for(schema)(schema["items"])
 
     async def process_record(self, item: RecordItem) -> None:
         record = item.entry.record

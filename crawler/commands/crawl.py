@@ -46,7 +46,9 @@ class Command(crawl.Command):
             logging.getLogger(name).setLevel(logging.WARNING)
         crawler = self.crawler_process.create_crawler("harvest")
         try:
-            run = Run(self._invocation.job, self._invocation.folder, crawler, say)
+            run = Run(
+                self._invocation.job, self._invocation.job_folder, self._invocation.folder, crawler, say
+            )
             opening(run)
             self.crawler_process.crawl(crawler, run=run)
             self.crawler_process.start()

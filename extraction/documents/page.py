@@ -14,6 +14,7 @@ from lxml.html import HtmlElement
 from w3lib.url import safe_url_string
 
 from extraction.documents.encoding import decode
+from extraction.documents.nesting import unnest
 from extraction.documents.tables import Grid
 
 PageKind = Literal["html", "json", "xml", "file"]
@@ -79,9 +80,11 @@ class Page:
         parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
         markup = _EARLY_END.sub("", self.text).replace("\0", "") if self.kind == "html" else ""
         try:
-            return html.document_fromstring(markup.encode(errors="replace"), parser)
+            root = html.document_fromstring(markup.encode(errors="replace"), parser)
         except etree.ParserError:
             return html.document_fromstring("<html><body></body></html>")
+        unnest(root)
+        return root
 
     @cached_property
     def base_url(self) -> str:

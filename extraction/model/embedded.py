@@ -1,15 +1,13 @@
 """A small model run in this process through mistralrs, for those who have no key yet."""
 
-import asyncio
 import json
 import os
 from collections.abc import Callable
-from concurrent.futures import Future
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from extraction.model.protocol import ModelUnusable, Question, ReadingFailed, Reply, TooLong
+from harvest.threads import in_thread
 
 if TYPE_CHECKING:
     from mistralrs import Runner
@@ -17,7 +15,10 @@ if TYPE_CHECKING:
 LOCAL_PREFIX = "local:"
 STARTER_MODEL = f"{LOCAL_PREFIX}HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
-_FILES = {"allow_patterns": ["*.json", "*.safetensors", "*.jinja"], "ignore_patterns": ["*/*"]}
+_FILES: dict[str, Any] = {
+    "allow_patterns": ["*.json", "*.safetensors", "*.jinja"],
+    "ignore_patterns": ["*/*"],
+}
 # Left free, a small model can fill its whole answer with white space.
 _FIXED_SPACING = {"x-guidance": {"whitespace_flexible": False, "key_separator": ": ", "item_separator": ", "}}
 _MOST_OUTPUT_TOKENS = 400
@@ -33,20 +34,10 @@ class EmbeddedModel:
         self._runner: Runner | None = None
 
     async def complete(self, question: Question, most_output_tokens: int | None) -> Reply:
-        # A daemon thread, not a pool's: Ctrl-C must not wait for a download or a long answer.
-        result: Future[Reply] = Future()
-        Thread(target=self._answer_into, args=(result, question), daemon=True).start()
-        return await asyncio.wrap_future(result)
+        return await in_thread(lambda: self.answer(question))
 
     async def close(self) -> None:
         self._runner = None
-
-    def _answer_into(self, result: Future[Reply], question: Question) -> None:
-        if result.set_running_or_notify_cancel():
-            try:
-                result.set_result(self.answer(question))
-            except Exception as error:
-                result.set_exception(error)
 
     def answer(self, question: Question) -> Reply:
         """Blocks for as long as the model takes."""
@@ -82,7 +73,8 @@ class EmbeddedModel:
             self._notify(f"Loading {source}, which takes a while.")
             from mistralrs import Runner, Which
 
-            return Runner(which=Which.Plain(model_id=str(folder)), in_situ_quant="Q8_0")
+            which: Any = Which.Plain(model_id=str(folder))
+            return Runner(which=which, in_situ_quant="Q8_0")
         except Exception as error:
             cause = str(error).strip().partition("\n")[0]
             raise ModelUnusable(

@@ -5,7 +5,15 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from extraction.model.protocol import ModelUnusable, Question, ReadingFailed, Reply, TooLong, estimate_tokens
+from extraction.model.protocol import (
+    ModelUnusable,
+    Question,
+    ReadingFailed,
+    Reply,
+    TooLong,
+    ToolsUnsupported,
+    estimate_tokens,
+)
 
 if TYPE_CHECKING:
     from openai import APIStatusError, AsyncOpenAI
@@ -109,6 +117,8 @@ class HostedModel:
             return ModelUnusable(
                 f"The model service's quota is used up ({said}). Add credit, then run again."
             )
+        if question.tools and status != 429 and (status < 500 or "tool" in said):
+            return ToolsUnsupported(f"the model cannot call tools ({said})")
         if status in (403, 404, 405) or _NO_MODEL.search(error.message):
             return ModelUnusable(
                 f'{self._shown_url} does not offer the model "{self.name}" (HTTP {status}: {said}). '
@@ -116,8 +126,7 @@ class HostedModel:
             )
         if status == 413 or (status != 429 and _TOO_LONG.search(error.message)):
             return TooLong(f"the page is too long for the model: {said}")
-        reason = f"the model service answered HTTP {status}: {said}"
-        return ReadingFailed(reason) if question.tools else self._failed(reason)
+        return self._failed(f"the model service answered HTTP {status}: {said}")
 
     def _failed(self, reason: str) -> Exception:
         self._failures_in_a_row += 1

@@ -37,6 +37,10 @@ class TooLong(ReadingFailed):
     """The question or its answer did not fit."""
 
 
+class ToolsUnsupported(ReadingFailed):
+    """The endpoint or its model cannot call tools."""
+
+
 class Model(Protocol):
     name: str
     is_embedded: bool

@@ -43,6 +43,8 @@ class CellMaker:
         review = parsed.doubt
         if passage.role == "struck":
             review = "The page shows this value struck out."
+        elif passage.where.endswith("(OCR)"):
+            review = "It was read by OCR, which makes mistakes."
         elif field.kind == "text" and self._is_cut_short(span):
             review = CUT_SHORT
         return Cell(parsed.value, (self.evidence(span, method),), review)

@@ -1,7 +1,7 @@
 """Reading blocks, record pages and unsplit text with a model."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -16,10 +16,12 @@ from extraction.reading.matching import match_rows
 from extraction.reading.pieces import batches, halves, pieces, tokens_of
 from extraction.reading.prompts import ROWS_KEY, Prompter
 from extraction.reading.reading import Reading
-from extraction.reading.witness import Witness
+from extraction.reading.relevance import likeliest_first
+from extraction.reading.witness import Witness, labelled_cells
 from harvest.fields import Field, columns, narrowed
 from harvest.halting import Halted
 from harvest.job import Job
+from harvest.records import Cell
 
 _MOST_ROWS_A_CALL = 25
 _BARREN_BLOCKS_BEFORE_GIVING_UP = 3
@@ -63,7 +65,7 @@ class Reader:
         """Piece by piece, asking each only for the `wanted` columns that are still missing."""
         wanted = wanted or frozenset(column.path for column in self._job.columns)
         reading: Reading | None = None
-        waiting = list(pieces(document, self._model.piece_tokens))
+        waiting = self._pieces(document, wanted, purpose)
         while waiting and (missing := wanted.difference(reading.cells if reading else ())):
             piece, prompter = waiting.pop(0), self._prompter(missing)
             try:
@@ -89,6 +91,23 @@ class Reader:
         return list(
             {tuple(cell.evidence for cell in each.cells.values()): each for each in readings}.values()
         )
+
+    def labelled_cells(self, document: Document, wanted: Collection[str]) -> dict[str, Cell]:
+        """The dates and numbers that a document labels with a column's name, once. No model is asked."""
+        maker = self._maker(document, "")
+        typed = (
+            c
+            for c in self._job.columns
+            if c.path in wanted and c.kind in ("date", "datetime", "integer", "number")
+        )
+        return {c.path: found[0][0] for c in typed if len(found := labelled_cells(c, maker)) == 1}
+
+    def _pieces(self, document: Document, wanted: frozenset[str], purpose: str) -> list[Document]:
+        """A record's own page goes whole if it fits, since any part of it may overrule another."""
+        limit = self._model.piece_tokens
+        if purpose != "gap" and tokens_of(document.passages) <= limit:
+            return [document] if document.passages else []
+        return list(likeliest_first(document, [c for c in self._job.columns if c.path in wanted], limit))
 
     def _batches(self, blocks: Sequence[Document]) -> list[list[Document]]:
         most = 2 if self._model.is_embedded else _MOST_ROWS_A_CALL
@@ -152,7 +171,8 @@ class Reader:
             results[index] = error
 
     async def _read_piece(self, piece: Document) -> list[Reading]:
-        prompter, readings = self._prompter(None), []
+        prompter = self._prompter(None)
+        readings: list[Reading] = []
         while piece.passages:
             try:
                 answer = await self.caller.ask(prompter.rows([piece], is_split=False))

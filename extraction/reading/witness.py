@@ -20,7 +20,7 @@ class Witness:
 
     def examine(self, reading: Reading, columns: Sequence[Field], maker: CellMaker) -> None:
         for field in columns:
-            labelled = [] if field.infer or field.item else _labelled_cells(field, maker)
+            labelled = [] if field.infer or field.item else labelled_cells(field, maker)
             if labelled:
                 self._compare(reading, field, labelled)
             elif field.path in reading.cells and not self._trusts_model:
@@ -79,7 +79,7 @@ class Witness:
         reading.unsure.add(column)
 
 
-def _labelled_cells(field: Field, maker: CellMaker) -> list[tuple[Cell, Span]]:
+def labelled_cells(field: Field, maker: CellMaker) -> list[tuple[Cell, Span]]:
     found: dict[object, tuple[Cell, Span]] = {}
     for span in labelled_as(maker.source, field):
         passage = maker.source.passages[span.first]

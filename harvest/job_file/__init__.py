@@ -117,6 +117,8 @@ def _check_column_names(root: Node, schema: Node, mistakes: Mistakes) -> None:
     filled = root.entries.get("expect", absent).entries.get("filled", absent)
     mentions = [("key", node.text, node) for node in root.entries.get("key", absent).items if node.is_scalar]
     mentions += [("expect.filled", name, node) for name, node in filled.entries.items()]
+    chased = root.entries.get("gaps", absent).entries.get("fields", absent).items
+    mentions += [("gaps.fields", node.text, node) for node in chased if node.is_scalar]
     for key, name, node in mentions:
         if name not in names:
             mistakes.add(

@@ -4,12 +4,16 @@ import os
 import re
 from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from harvest.job_file.credentials import check_references, has_login
 from harvest.job_file.nodes import Mistakes, Node, colon_hint, quoted
 from harvest.selectors import BadSelector, check_selector
 
 _SELECTOR_KEYS = ("list", "next", "detail", "follow")
+_DOCUMENT_NAME = re.compile(
+    r"(?![\w-]+(?:\.[\w-]+)+/).*\.(?:pdf|docx?|xlsx?|ods|[ct]sv|txt|zip|json|html?)", re.I
+)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.?|[\da-f:.]+")
 
 
@@ -43,7 +47,7 @@ def _entry(node: Node, folder: Path, mistakes: Mistakes) -> Node:
     entries = dict(node.entries) if node.is_mapping else {"url": node}
     for key, item in entries.items():
         if key == "url" and item.is_scalar:
-            entries[key] = _url(item, mistakes)
+            entries[key] = _local_file(item, folder, mistakes) or _url(item, mistakes)
         elif key in _SELECTOR_KEYS and item.is_scalar:
             _check_selector(item, key, mistakes)
         elif key in ("headers", "cookies", "form"):
@@ -54,6 +58,21 @@ def _entry(node: Node, folder: Path, mistakes: Mistakes) -> Node:
             if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
                 mistakes.add(item, f'"storage_state" names {path}, which is not a file.')
     return node.holding(entries)
+
+
+def _local_file(node: Node, folder: Path, mistakes: Mistakes) -> Node | None:
+    """A document on this machine, as a `file:` URL. None if the text is meant as a web address."""
+    written = node.text.strip()
+    if written.lower().startswith("file://"):
+        written = url2pathname(urlsplit(written).path)
+    elif "://" in written or not written:
+        return None
+    path = beside(folder, written).absolute()
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
+        if not _DOCUMENT_NAME.fullmatch(written):
+            return None
+        mistakes.add(node, f'"start" names {path}, which is not a file. A path is relative to the job file.')
+    return node.holding(path.as_uri())
 
 
 def _url(node: Node, mistakes: Mistakes) -> Node:

@@ -9,12 +9,13 @@ from sqlalchemy import Row, Select, and_, bindparam, insert, select, tuple_, upd
 from harvest.entries import Entry, Position, digest
 from harvest.ledger.codec import decode_record, encode_record
 from harvest.ledger.database import Database
-from harvest.ledger.tables import entries
+from harvest.ledger.tables import entries, steps
 from harvest.records import Record
 
 _ORDER = (entries.c.start, entries.c.page, entries.c.row)
 _AT = and_(*(column == bindparam(f"at_{column.name}") for column in entries.primary_key))
 _INSERT = insert(entries)
+_INSERT_STEP = insert(steps)
 _SAVE = update(entries).where(_AT)
 _NAME = update(entries).where(_AT)
 _ROWS_AT_ONCE = 500
@@ -50,6 +51,10 @@ class EntryStore:
         self._database.queue(_SAVE, self._at(entry.position) | _content(entry))
         self._database.commit_if_due()
 
+    def add_step(self, position: Position, action: str, target: str, outcome: str) -> None:
+        step = {"action": action, "target": target, "outcome": outcome}
+        self._database.queue(_INSERT_STEP, {"run_id": self._run_id} | position._asdict() | step)
+
     def name(self, position: Position, record_id: str) -> None:
         """The entry is a record of the run."""
         self._database.queue(_NAME, self._at(position) | {"record_id": record_id})
@@ -63,8 +68,9 @@ class EntryStore:
 
     def outlines(self) -> Iterator[Outline]:
         light = (*_ORDER, entries.c.own_url, entries.c.text_key, entries.c.values_digest)
-        for *position, own_url, text_key, values in self._in_order(self._own.with_only_columns(*light)):
-            yield Outline(Position(*position), own_url, text_key, values is None)
+        for row in self._in_order(self._own.with_only_columns(*light)):
+            position = Position(row.start, row.page, row.row)
+            yield Outline(position, row.own_url, row.text_key, row.values_digest is None)
 
     def records(self) -> Iterator[Record]:
         named = self._own.with_only_columns(*_ORDER, entries.c.record, entries.c.record_id)

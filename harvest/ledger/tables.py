@@ -58,6 +58,19 @@ calls = Table(
     Index("calls_by_key", "key"),
 )
 
+steps = Table(
+    "steps",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", Integer, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("page", Integer, nullable=False),
+    Column("row", Integer, nullable=False),
+    Column("action", Text, nullable=False),  # taken to fill a gap of that entry
+    Column("target", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+)
+
 entries = Table(
     "entries",
     metadata,

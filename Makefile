@@ -1,0 +1,51 @@
+# The first Python on the PATH that is new enough. Choose another with `make install PYTHON=...`.
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.DEFAULT_GOAL := help
+.PHONY: help install demo demo-grants harvest test test-embedded lint constraints
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
+
+install: .venv/.installed ## Build .venv with Ochibo in it
+
+demo: .venv/.installed ## Harvest an example staff directory into results/demo
+	@$(BIN)/python -m examples.serve staff $(BIN)/scrapy crawl harvest -a job=examples/staff/job.yaml -a out=results/demo
+
+demo-grants: .venv/.installed ## Harvest example Japanese grants, with attachments, into results/grants
+	@$(BIN)/python -m examples.serve grants $(BIN)/scrapy crawl harvest -a job=examples/grants/job.yaml -a out=results/grants
+
+harvest: .venv/.installed ## Run a job: make harvest JOB=people.yaml [OUT=DIR]
+	@$(BIN)/scrapy crawl harvest -a "job=$(JOB)" $(if $(OUT),-a "out=$(OUT)")
+
+test: .venv/.installed-dev ## Run the tests
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
+
+test-embedded: .venv/.installed-dev ## Test the embedded path with a real 135M model (a 270 MB download)
+	$(BIN)/pytest --quiet -m embedded tests/model
+
+lint: .venv/.installed-dev ## Run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+constraints: .venv/.installed-dev ## Pin what pyproject.toml asks for, keeping the pins that still fit
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-annotate --no-header --output-file constraints.txt
+
+$(BIN)/python:
+	@test -n "$(PYTHON)" || { echo "Ochibo needs Python 3.11 or newer. Install it, or set PYTHON=."; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Ochibo into .venv. This takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(INSTALL) --editable ".[dev]"
+	@touch $@
