@@ -1,0 +1,1 @@
+"""`scrapy inspect`: what the walk sees on a page, with no model."""

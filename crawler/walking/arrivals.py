@@ -1,0 +1,70 @@
+"""Taking one step, and the two ways in which that can turn out."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crawler.listing import Wall, find_wall
+from crawler.paging import Step, advance, next_steps
+from crawler.walking.host import Host
+from extraction.documents.document import Block
+from extraction.documents.page import Page
+from harvest.stops import Stop
+from pipelines.fetching import FetchFailed
+
+A_MERE_GUESS = 0.45  # of a step's confidence
+
+_GZIP = b"\x1f\x8b"
+_LARGEST_UNPACKED = 100 * 1024 * 1024
+_ABSENT = (400, 404, 410, 416, 422)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    step: Step
+    page: Page
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class DeadEnd:
+    stop: Stop
+    step: Step
+    page: Page | None = None
+    failure: str = ""
+
+    @classmethod
+    def at_wall(cls, wall: Wall, step: Step, page: Page) -> "DeadEnd":
+        return cls(wall.stop, step, page, f"the site says: {wall.quote}")
+
+    @property
+    def is_absent(self) -> bool:
+        """The site says that there is no such page, rather than that it cannot serve it."""
+        return self.stop == Stop.PAGE_FAILED and self.page is not None and self.page.status in _ABSENT
+
+
+async def fetch_page(host: Host, step: Step, referer: str = "") -> Page | DeadEnd:
+    try:
+        return unpacked(await host.fetch(step, referer))
+    except FetchFailed as error:
+        wall = find_wall(error.page) if error.page else None
+        reason = f"{error.reason}: {wall.quote}" if wall and wall.quote not in error.reason else error.reason
+        return DeadEnd(wall.stop if wall else error.stop, step, error.page, reason)
+
+
+def unpacked(page: Page) -> Page:
+    """Sitemaps come as gzip files. Raises `FetchFailed`."""
+    if not page.body.startswith(_GZIP):
+        return page
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 16)
+    try:
+        body = unpacker.decompress(page.body, _LARGEST_UNPACKED)
+    except zlib.error:
+        raise FetchFailed(page.url, "it is a damaged gzip file") from None
+    if not unpacker.eof:
+        raise FetchFailed(page.url, "it is a gzip file that is cut short, or too large once unpacked")
+    return Page(page.url, body, page.headers, page.status)
+
+
+def steps_from(page: Page, step: Step, selector: str | None = None) -> list[Step]:
+    return advance(step, page) if page.kind == "json" else next_steps(page, selector)
