@@ -24,7 +24,15 @@ REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 90
 DOWNLOAD_MAXSIZE = 100 * 1024 * 1024
-DOWNLOAD_HANDLERS = {"file": None, "data": None, "ftp": None, "s3": None}
+DOWNLOAD_HANDLERS = {
+    "file": None,
+    "data": None,
+    "ftp": None,
+    "s3": None,
+    "about": "crawler.browser.handler.TabHandler",
+}
+# A page's scripts and styles are part of one visit, so they do not wait their turn as pages do.
+DOWNLOAD_SLOTS = {"browser-assets": {"concurrency": 6, "delay": 0}}
 # Pages that reload themselves every few minutes are not redirects.
 METAREFRESH_MAXDELAY = 10
 
@@ -56,3 +64,6 @@ OCHIBO_MODEL_PAGE_TOKENS = 8000
 OCHIBO_MODEL_TIMEOUT = 180
 OCHIBO_RECORDS_IN_FLIGHT = 32
 OCHIBO_MAX_LIST_PAGES = 20_000
+OCHIBO_BROWSER_PATH = ""
+OCHIBO_BROWSER_TABS = 3
+OCHIBO_BROWSER_TIMEOUT = 60

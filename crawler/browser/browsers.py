@@ -1,0 +1,79 @@
+"""The run's way to a browser. Nothing of Playwright is imported until a page needs it."""
+
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from scrapy.crawler import Crawler
+
+from crawler.browser.executable import NoBrowser
+from crawler.browser.shells import is_script_shell
+from crawler.walking.host import Host
+from crawler.walking.lists import ListChooser
+from crawler.walking.trail import Trail
+from crawler.walking.walk import Browsing
+from extraction.documents.page import Page
+from harvest.job import Start
+from harvest.stops import Stop
+from pipelines.fetching import Fetch, FetchFailed
+from pipelines.run import Run
+
+if TYPE_CHECKING:
+    from crawler.browser.visits import Visits
+
+
+class Browsers:
+    def __init__(self, crawler: Crawler, run: Run) -> None:
+        self._crawler, self._run = crawler, run
+        run.sources.drawn = self._drawn
+
+    def for_start(self, start: Start, host: Host) -> Browsing:
+        return _StartBrowsing(self, start, host)
+
+    @cached_property
+    def visits(self) -> "Visits":
+        """Raises `NoBrowser`."""
+        if find_spec("scrapy_playwright") is None:
+            raise NoBrowser("scrapy-playwright is not installed (`pip install scrapy-playwright`)")
+        from crawler.browser.visits import Visits
+
+        return Visits(self._crawler, self._run)
+
+    async def _drawn(self, page: Page, number: int) -> Page:
+        """A record's own page, as a browser shows it if it needs one."""
+        run, start = self._run, self._run.job.start[number]
+        is_wanted = page.kind == "html" and (
+            is_script_shell(page) if start.browser is None else start.browser
+        )
+        if not is_wanted:
+            return page
+        fetch = Fetch(page.url, "DRAWN")
+        if (stored := run.fetcher.stored(fetch)) and stored.is_current:
+            return Page(stored.url, stored.body, stored.headers)
+        try:
+            drawn = await self.visits.draw(page, start)
+        except NoBrowser as missing:
+            raise FetchFailed(page.url, str(missing), Stop.BROWSER_NEEDED) from None
+        run.fetcher.keep(fetch, drawn)
+        return drawn
+
+
+class _StartBrowsing:
+    def __init__(self, browsers: Browsers, start: Start, host: Host) -> None:
+        self._browsers, self._start, self._host = browsers, start, host
+        self._needs_form = start.form is not None
+
+    async def walk(self, url: str, trail: Trail, chooser: ListChooser, is_needed: bool = True) -> Stop | None:
+        needs_form, self._needs_form = self._needs_form, False
+        size_before = trail.size
+        try:
+            return await self._browsers.visits.walk(url, self._start, self._host, trail, chooser, needs_form)
+        except NoBrowser as missing:
+            failure = FetchFailed(url, str(missing), Stop.BROWSER_NEEDED)
+        except FetchFailed as error:
+            failure = error
+        if not is_needed and trail.size == size_before:
+            self._host.warn(f"A browser was tried on {url}, in vain: {failure.reason}.")
+            return None
+        self._host.fail(failure.url, failure.reason)
+        return failure.stop
