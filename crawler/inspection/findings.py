@@ -76,7 +76,7 @@ def _browser_sign(page: Page, found: Findings) -> str:
     if page.kind != "html" or found.wall or (found.total and found.total.count == found.count):
         return ""
     if found.steps:
-        return (not found.lists and script_signs(page)) or ""
+        return "" if found.lists else script_signs(page) or ""
     if control := script_control(page):
         return f'"{control.text}" is a control that only a script can follow'
     return script_signs(page) or scroll_signs(page) or ""

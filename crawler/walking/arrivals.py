@@ -43,6 +43,9 @@ class DeadEnd:
         return self.stop == Stop.PAGE_FAILED and self.page is not None and self.page.status in _ABSENT
 
 
+Peeked = tuple[Step, Page | DeadEnd]  # a step that was fetched ahead of its turn
+
+
 async def fetch_page(host: Host, step: Step, referer: str = "") -> Page | DeadEnd:
     try:
         return unpacked(await host.fetch(step, referer))

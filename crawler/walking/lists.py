@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 
 from crawler.listing import Candidate, find_again, find_lists, select_list
 from crawler.walking.host import Host
+from crawler.walking.survey import MOST_TRIED, Survey, is_sitemap, survey, texts_of
 from extraction.documents.content import content_of
 from extraction.documents.document import Block
 from extraction.documents.page import Page
 from harvest.job import Start
 from pipelines.items import Layout
 
-_MOST_TRIED = 4
 _CONVINCING_SHARE = 0.5
-_COMPARED_BLOCKS = 30
 
 
 @dataclass
@@ -30,34 +29,28 @@ class ListChooser:
         self._not_records: set[frozenset[str]] = set()
 
     def candidates(self, page: Page) -> list[Candidate]:
-        if self._start.list:
-            selected = select_list(page, self._start.list, self._start.detail)
+        if self._is_selected(page):
+            selected = select_list(page, self._start.list or "", self._start.detail)
             return [selected] if selected else []
         return find_lists(page, self._hints, self._start.detail)
+
+    def survey(self, page: Page) -> Survey:
+        return survey(page, self.candidates(page), self._is_selected(page))
 
     def again(self, page: Page, chosen: Chosen) -> Sequence[Block]:
         if chosen.layout == "unsplit":
             return [whole(page)]
-        if self._start.list:
+        if self._is_selected(page):
             return next((candidate.blocks for candidate in self.candidates(page)), [])
         found = (find_again(page, signature, self._start.detail) for signature in chosen.signatures)
-        blocks = next((candidate.blocks for candidate in found if candidate), [])
-        return [] if _content(blocks) in self._not_records else blocks
-
-    def changing_first(self, candidates: Sequence[Candidate], following: Page) -> list[Candidate]:
-        """What changes from one page to the next is the list; what stays is furniture."""
-
-        def stays(candidate: Candidate) -> bool:
-            there = find_again(following, candidate.signature, self._start.detail)
-            return there is None or _content(there.blocks) == _content(candidate.blocks)
-
-        return sorted(candidates[:_MOST_TRIED], key=stays) + list(candidates[_MOST_TRIED:])
+        lists = (candidate.blocks for candidate in found if candidate)
+        return next((blocks for blocks in lists if texts_of(blocks) not in self._not_records), [])
 
     async def choose(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """The first whose blocks mostly hold the job's fields, else the one with the most that do."""
         best, most = None, 0.0
-        for candidate in candidates[:_MOST_TRIED]:
-            if not candidate.blocks or _content(candidate.blocks) in self._not_records:
+        for candidate in candidates[:MOST_TRIED]:
+            if not candidate.blocks or texts_of(candidate.blocks) in self._not_records:
                 continue
             share = await self._host.share_of_records(candidate.blocks)
             if share >= _CONVINCING_SHARE and share * candidate.size >= most:
@@ -70,16 +63,15 @@ class ListChooser:
 
     def rule_out(self, candidates: Sequence[Candidate]) -> None:
         """Wherever these same blocks turn up again, they are furniture."""
-        self._not_records.update(_content(candidate.blocks) for candidate in candidates)
+        self._not_records.update(texts_of(candidate.blocks) for candidate in candidates)
 
     def rule_in(self, candidate: Candidate) -> None:
-        self._not_records.discard(_content(candidate.blocks))
+        self._not_records.discard(texts_of(candidate.blocks))
+
+    def _is_selected(self, page: Page) -> bool:
+        return bool(self._start.list) and not is_sitemap(page)
 
 
 def whole(page: Page) -> Block:
     document = content_of(page)
     return Block(document.url, document.passages, document.language)
-
-
-def _content(blocks: Sequence[Block]) -> frozenset[str]:
-    return frozenset(block.digest for block in blocks[:_COMPARED_BLOCKS])

@@ -1,204 +1,134 @@
-"""Following one list from page to page over plain HTTP, and knowing its end."""
+"""Following one list from page to page over plain HTTP, and past the holes in it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crawler.listing import find_wall, says_empty, stated_total
-from crawler.paging import Step, advance, drops_filter, next_steps
-from crawler.walking.addresses import same_shape, step_beyond, with_filter_restored
-from crawler.walking.host import Host
-from crawler.walking.lists import ListChooser
-from crawler.walking.tally import Tally
+from crawler.paging import Step
+from crawler.walking.addresses import Numbering, is_far_in_the_future
+from crawler.walking.arrivals import A_MERE_GUESS, Arrival, DeadEnd, Peeked, steps_from
+from crawler.walking.context import Context
+from crawler.walking.stepping import Stepper
 from crawler.walking.trail import Trail
-from extraction.documents.document import Block
-from extraction.documents.page import Page
 from harvest.stops import Stop
-from pipelines.fetching import FetchFailed
 
 _MOST_STEPS_TRIED = 3
-_MOST_FAILED_PAGES_IN_A_ROW = 3
-_A_MERE_GUESS = 0.45
+_PAGES_TRIED_BEYOND = {Stop.PAGE_FAILED: 2, Stop.EMPTY_PAGE: 2, Stop.NO_NEW_RECORDS: 1}
+_EMPTY_REPLIES_IN_A_ROW = 8  # an API that filters after paging serves them in mid-list
+_BARREN_TEXTS_IN_A_ROW = 2
 
 
 @dataclass(frozen=True)
-class Arrival:
-    step: Step
-    page: Page
-    blocks: Sequence[Block]
-
-
-@dataclass(frozen=True)
-class DeadEnd:
+class Ending:
     stop: Stop
-    step: Step
-    page: Page | None = None
-    failure: str = ""
-
-
-async def fetch_page(host: Host, step: Step, referer: str = "") -> Page | DeadEnd:
-    try:
-        return await host.fetch(step, referer)
-    except FetchFailed as error:
-        wall = find_wall(error.page) if error.page else None
-        reason = f"{error.reason}: {wall.quote}" if wall and wall.quote else error.reason
-        return DeadEnd(wall.stop if wall else error.stop, step, error.page, reason)
-
-
-def steps_from(page: Page, step: Step, selector: str | None) -> list[Step]:
-    return advance(step, page) if page.kind == "json" else next_steps(page, selector)
+    last: Arrival  # the last page taken
+    dead_end: DeadEnd | None = None  # where its next link led
 
 
 class PageFollower:
-    def __init__(
-        self, host: Host, tally: Tally, chooser: ListChooser, trail: Trail, selector: str | None
-    ) -> None:
-        self._host, self._tally, self._chooser = host, tally, chooser
-        self._trail, self._selector = trail, selector
-        self._lost_pages: Stop | None = None
-        self._fetched: tuple[Step, Page | DeadEnd] | None = None
+    def __init__(self, context: Context, trail: Trail, peeked: Peeked | None) -> None:
+        self._context, self._trail = context, trail
+        self._stepper = Stepper(context, trail, peeked)
+        self._lost: list[DeadEnd] = []
 
-    async def follow(
-        self, first: Arrival, peeked: tuple[Step, Page | DeadEnd] | None
-    ) -> tuple[Stop, Arrival]:
-        """Take every page from `first` on. Gives the reason for stopping, and the last page taken."""
-        here, self._fetched = first, peeked
+    async def follow(self, first: Arrival) -> Ending:
+        """Take every page from `first` on. A lost page is no loss if the stated total came in without it."""
+        try:
+            ending = await self._take_pages(first)
+        finally:
+            lost = [] if self._trail.matches_total else self._lost
+            for each in lost:
+                self._context.host.fail(each.step.url, each.failure)
+        if lost:
+            return Ending(lost[0].stop, ending.last)
+        return Ending(Stop.LAST_PAGE, ending.last) if ending.dead_end in self._lost else ending
+
+    async def _take_pages(self, here: Arrival) -> Ending:
+        barren = 0
         while True:
             found = await self._trail.take(here.page, here.blocks)
-            if self._trail.chosen.layout == "unsplit" and not found:
-                return (Stop.NO_LIST if here is first else Stop.EMPTY_PAGE), here
+            barren = barren + 1 if self._trail.is_unsplit and not found else 0
+            if barren and self._trail.pages == 1:
+                return Ending(Stop.NO_LIST, here)
+            if barren == _BARREN_TEXTS_IN_A_ROW:
+                return Ending(Stop.EMPTY_PAGE, here)
             outcome = await self._next(here)
-            if isinstance(outcome, Stop):
-                return self._lost_pages or outcome, here
+            if isinstance(outcome, Ending):
+                return outcome
             here = outcome
 
-    async def _next(self, here: Arrival) -> Arrival | Stop:
-        steps = steps_from(here.page, here.step, self._selector)[:_MOST_STEPS_TRIED]
+    async def _next(self, here: Arrival) -> Arrival | Ending:
+        steps = steps_from(here.page, here.step, self._context.start.next)[:_MOST_STEPS_TRIED]
         if not steps:
-            return Stop.LAST_PAGE
-        if self._tally.is_at_page_limit:
-            return Stop.PAGE_LIMIT
-        dead_ends = []
+            return Ending(Stop.LAST_PAGE, here)
+        if self._context.tally.is_at_page_limit:
+            return Ending(Stop.LAST_PAGE if self._trail.matches_total else Stop.PAGE_LIMIT, here)
+        if is_far_in_the_future(here.page.url, steps[0].url):
+            self._context.host.warn(f"The calendar goes on for years, and was left at {here.page.url}.")
+            return Ending(Stop.LAST_PAGE, here)
+        outcome = await self._first_that_leads_on(here, steps)
+        if isinstance(outcome, Arrival):
+            return outcome
+        if beyond := await self._beyond(here, outcome):
+            return beyond
+        if self._is_a_loss(here, outcome):
+            self._lost.append(outcome)
+        return Ending(outcome.stop if outcome.stop.reached_end else Stop.LAST_PAGE, here, outcome)
+
+    async def _first_that_leads_on(self, here: Arrival, steps: list[Step]) -> Arrival | DeadEnd:
+        dead_ends: list[DeadEnd] = []
         for step in steps:
-            outcome = await self._try(here, step)
+            outcome = await self._stepper.take(here, step)
             if isinstance(outcome, Arrival):
+                return outcome
+            if self._is_a_loss(here, outcome) and not (dead_ends and outcome.is_absent):
                 return outcome
             dead_ends.append(outcome)
-            if outcome.stop == Stop.FILTER_DROPPED or self._is_a_loss(outcome):
+            if outcome.stop == Stop.FILTER_DROPPED:
                 break
-        best = dead_ends[0]
-        if self._is_a_loss(best):
-            return await self._past_failure(here, best)
-        if best.stop == Stop.NO_NEW_RECORDS and best.page:
-            return await self._past_repeat(here, best.page, best.step) or best.stop
-        return best.stop if best.stop.reached_end else Stop.LAST_PAGE
+        return dead_ends[0]
 
-    def _is_a_loss(self, end: DeadEnd) -> bool:
-        """A dead next link loses nothing once the stated total is in, nor does a guess that finds no page."""
-        is_absent = end.page is not None and end.page.status in (400, 404, 410, 416, 422)
-        is_wrong_guess = end.step.confidence < _A_MERE_GUESS and (is_absent or end.stop == Stop.LEFT_SITE)
-        return not (end.stop.reached_end or self._trail.matches_total or is_wrong_guess)
+    def _is_a_loss(self, here: Arrival, end: DeadEnd) -> bool:
+        """Not so a guess that finds no page, nor a next link that outlives a list which has run out."""
+        if end.stop.reached_end:
+            return False
+        if end.step.confidence < A_MERE_GUESS:
+            return not end.is_absent and end.stop != Stop.LEFT_SITE
+        numbering = Numbering.between(here.page.url, end.step)
+        is_promised = numbering is not None and numbering.pages_linked_beyond(here.page) > 0
+        return not (end.is_absent and self._trail.ends_on_a_short_page and not is_promised)
 
-    async def _past_failure(self, here: Arrival, end: DeadEnd) -> Arrival | Stop:
-        """The list is incomplete either way, but the pages after a dead one are worth having."""
-        self._lost_pages = self._lost_pages or end.stop
-        failed, before = [end], here.step.url
-        while end.stop == Stop.PAGE_FAILED and len(failed) < _MOST_FAILED_PAGES_IN_A_ROW:
-            beyond = step_beyond(before, failed[-1].step)
-            outcome = await self._try(here, beyond) if beyond else None
+    async def _beyond(self, here: Arrival, end: DeadEnd) -> Arrival | None:
+        """Records on a later page show that a dead end was a hole in the list, and not its end."""
+        trail = self._trail
+        is_unproven = end.step.confidence < A_MERE_GUESS and trail.pages == 1
+        if trail.matches_total or is_unproven or (trail.is_unsplit and end.stop != Stop.PAGE_FAILED):
+            return None
+        holes, numbering = [end], Numbering.between(here.page.url, end.step)
+        while step := self._step_past(holes, numbering):
+            outcome = await self._stepper.take(here, step)
             if isinstance(outcome, Arrival):
-                for each in failed:
-                    self._host.fail(each.step.url, each.failure)
+                self._lost += filter(None, map(self._as_lost, holes))
                 return outcome
-            if outcome is None or outcome.stop != Stop.PAGE_FAILED:
-                break
-            before = failed[-1].step.url
-            failed.append(outcome)
-        self._host.fail(end.step.url, end.failure)
-        return end.stop
-
-    async def _past_repeat(self, here: Arrival, repeat: Page, step: Step) -> Arrival | None:
-        """Some lists show a page twice (`page=0` and `page=1`), and go on after it."""
-        for onward in steps_from(repeat, step, self._selector)[: 0 if self._trail.matches_total else 1]:
-            outcome = await self._try(Arrival(step, repeat, here.blocks), onward)
-            return outcome if isinstance(outcome, Arrival) else None
+            holes.append(outcome)
         return None
 
-    async def _try(self, here: Arrival, step: Step) -> Arrival | DeadEnd:
-        if step.method == "GET" and here.step.method == "GET" and drops_filter(here.page.url, step.url):
-            return await self._keeping_the_filter(here, step)
-        return await self._visit(here, step)
+    def _step_past(self, holes: list[DeadEnd], numbering: Numbering | None) -> Step | None:
+        hole = holes[-1]
+        is_served = hole.page is not None and hole.stop.reached_end
+        own = steps_from(hole.page, hole.step, self._context.start.next) if hole.page and is_served else []
+        onward = [each for each in own[:1] if not self._context.tally.is_visited(each)]
+        if onward and hole.stop == Stop.EMPTY_PAGE and onward[0].kind == "api":
+            return onward[0] if len(holes) <= _EMPTY_REPLIES_IN_A_ROW else None
+        if len(holes) > _PAGES_TRIED_BEYOND.get(hole.stop, 0):
+            return None
+        return numbering.step_beyond(len(holes)) if numbering else next(iter(onward), None)
 
-    async def _keeping_the_filter(self, here: Arrival, step: Step) -> Arrival | DeadEnd:
-        """Either the site holds the filter in a session, which the same total proves, or its link lost it."""
-        if self._trail.total:
-            outcome = await self._visit(here, step)
-            total = stated_total(outcome.page, len(outcome.blocks)) if isinstance(outcome, Arrival) else None
-            if total and total.count == self._trail.total.count:
-                return outcome
-        restored = with_filter_restored(here.page.url, step)
-        outcome = await self._visit(here, restored)
-        if isinstance(outcome, Arrival) and not drops_filter(here.page.url, outcome.page.url):
-            return outcome
-        is_failure = isinstance(outcome, DeadEnd) and not outcome.stop.reached_end
-        return outcome if is_failure and self._trail.shortfall else DeadEnd(Stop.FILTER_DROPPED, step)
-
-    async def _visit(self, here: Arrival, step: Step) -> Arrival | DeadEnd:
-        if not self._tally.visit(step):
-            return DeadEnd(Stop.REPEATED_PAGE, step)
-        if self._fetched and self._fetched[0] == step:
-            page = self._fetched[1]
-        else:
-            page = await fetch_page(self._host, step, here.page.url)
-        if isinstance(page, DeadEnd):
-            return page
-        blocks = self._chooser.again(page, self._trail.chosen) or await self._redesigned(here, step, page)
-        if not blocks:
-            return self._without_the_list(here, step, page)
-        if self._lost_its_filter(step, page, len(blocks)):
-            return DeadEnd(Stop.FILTER_DROPPED, step)
-        if not self._trail.has_news(blocks):
-            return DeadEnd(Stop.NO_NEW_RECORDS, step, page)
-        return Arrival(step, page, blocks)
-
-    def _lost_its_filter(self, step: Step, page: Page, shown: int) -> bool:
-        if step.method == "GET" and page.url != step.url and drops_filter(step.url, page.url):
-            return True
-        ours = self._trail.total
-        theirs = (
-            stated_total(page, shown) if ours and not self._trail.shortfall > self._trail.page_size else None
-        )
-        return bool(ours and theirs and theirs.count > 1.2 * ours.count + self._trail.page_size)
-
-    async def _redesigned(self, here: Arrival, step: Step, page: Page) -> Sequence[Block]:
-        """The list in other markup, as when a site's archive is older than its front page."""
-        is_sure = step.confidence >= _A_MERE_GUESS and same_shape(here.page.url, page.url)
-        if (
-            not is_sure
-            or self._trail.matches_total
-            or self._trail.chosen.layout != "entries"
-            or says_empty(page)
-        ):
-            return []
-        self._chooser.rule_out([c for c in self._chooser.candidates(here.page) if c.blocks != here.blocks])
-        found = await self._chooser.choose([c for c in self._chooser.candidates(page) if not c.is_furniture])
-        if found:
-            self._trail.chosen.signatures.insert(0, found.signature)
-        return found.blocks if found else []
-
-    def _without_the_list(self, here: Arrival, step: Step, page: Page) -> DeadEnd:
-        if wall := find_wall(page):
-            return DeadEnd(wall.stop, step, page, f"the site says: {wall.quote}")
-        if says_empty(page) or step.confidence < _A_MERE_GUESS or _shares_its_frame(here.page, page):
-            return DeadEnd(Stop.EMPTY_PAGE, step, page)
+    def _as_lost(self, hole: DeadEnd) -> DeadEnd | None:
+        if not hole.stop.reached_end:
+            return hole
+        # Some lists begin with the same page twice, as `page=0` and `page=1`.
+        is_first_again = hole.stop == Stop.NO_NEW_RECORDS and self._trail.pages == 1
+        if is_first_again or (hole.stop == Stop.EMPTY_PAGE and hole.page and hole.page.kind == "json"):
+            return None
         return DeadEnd(
-            Stop.PAGE_FAILED, step, page, "it has neither the list nor the site's menus, like an error page"
+            Stop.PAGE_FAILED, hole.step, failure="it shows no new records, though a later page does"
         )
-
-
-def _shares_its_frame(listing: Page, other: Page) -> bool:
-    """A page past the end still has the site's menus; a maintenance page does not."""
-    if listing.kind != "html" or other.kind != "html":
-        return listing.kind == other.kind
-    ours, theirs = ({link.get("href") for link in page.root.iter("a")} for page in (listing, other))
-    same_title = listing.root.findtext(".//title") == other.root.findtext(".//title")
-    return same_title or len(ours & theirs) >= 3 or not other.root.text_content().strip()

@@ -1,44 +1,16 @@
 """What one start entry's walk has met: its requests, its blocks and its counts."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from crawler.listing import Total
 from crawler.paging import Step
 from crawler.walking.host import Host
+from crawler.walking.marks import Keyed, keyed
 from extraction.documents.document import Block
 from extraction.documents.page import Page
-from harvest.entries import digest
 from harvest.summary import Listing
-from harvest.urls import canonical, host_of, site_of, without_fragment
+from harvest.urls import canonical, without_fragment
 from pipelines.items import Layout
-
-
-@dataclass(frozen=True)
-class Keyed:
-    block: Block
-    text_key: str
-    own_key: int | None
-
-    @property
-    def identity(self) -> int:
-        return hash((self.text_key, self.own_key))
-
-
-def keyed(blocks: Sequence[Block]) -> list[Keyed]:
-    """Blocks of one page that read alike are namesakes, unless they also link alike."""
-    occurrences: Counter[str] = Counter()
-    linked: dict[tuple[str, int], str] = {}
-    result = []
-    for block in blocks:
-        own_key = hash(canonical(block.own_url)) if block.own_url else None
-        occurrences[block.digest] += 1
-        text_key = digest(site_of(host_of(block.url)), block.digest, occurrences[block.digest])
-        if own_key is not None:
-            text_key = linked.setdefault((block.digest, own_key), text_key)
-        result.append(Keyed(block, text_key, own_key))
-    return result
 
 
 class Tally:
@@ -46,21 +18,32 @@ class Tally:
         self.listing = listing
         self.records = 0  # distinct blocks so far
         self._host, self._most_pages = host, most_pages
-        self._steps: set[int] = set()
+        self._visitors: dict[int, object] = {}
         self._identities: set[int] = set()
+        self._own_keys: set[int | None] = set()
 
     @property
     def is_at_page_limit(self) -> bool:
         return self.listing.pages >= self._most_pages
 
     def is_visited(self, step: Step) -> bool:
-        return _step_key(step) in self._steps
+        return _step_key(step) in self._visitors
 
-    def visit(self, step: Step) -> bool:
+    def visitor_of(self, step: Step) -> object:
+        """Who took the step as a later page of a list; None for a first page."""
+        return self._visitors.get(_step_key(step))
+
+    def visit(self, step: Step, visitor: object = None) -> bool:
         """False if the step was taken before."""
         is_new = not self.is_visited(step)
-        self._steps.add(_step_key(step))
+        self._visitors.setdefault(_step_key(step), visitor)
         return is_new
+
+    def has_unmet(self, blocks: Sequence[Block]) -> bool:
+        return any(
+            each.identity not in self._identities and each.own_key not in self._own_keys
+            for each in keyed(blocks)
+        )
 
     def show_total(self, total: Total | None) -> None:
         """The first list's total serves the progress display until the walk knows better."""
@@ -74,6 +57,7 @@ class Tally:
             if each.identity not in self._identities:
                 self._identities.add(each.identity)
                 fresh.append(each)
+        self._own_keys.update(each.own_key for each in fresh if each.own_key is not None)
         self.listing.pages += 1
         self.listing.duplicates += len(blocks) - len(fresh)
         if not fresh:

@@ -3,44 +3,44 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
+from itertools import islice
 
-from crawler.listing import (
-    Candidate,
-    Total,
-    content_frames,
-    find_wall,
-    says_empty,
-    script_signs,
-    sitemap_children,
-    stated_total,
-)
-from crawler.paging import FormMismatch, Step, find_index, script_control, scroll_signs, submit_form
-from crawler.walking.branches import Branch, followed_links, is_the_index, siblings_worth_walking
+from crawler.listing import find_wall, sitemap_children, stated_total
+from crawler.paging import FormMismatch, Step, next_steps
+from crawler.walking.arrivals import Arrival, DeadEnd, fetch_page, steps_from
+from crawler.walking.branches import Branch, Found, Leads, followed_links
+from crawler.walking.browsing import BrowserTurns, Browsing
+from crawler.walking.context import Context
+from crawler.walking.doubts import doubt_about
+from crawler.walking.dress import Dress
+from crawler.walking.files import take_file
+from crawler.walking.finding import Finder
+from crawler.walking.forms import filled_form
 from crawler.walking.host import Host
-from crawler.walking.lists import Chosen, ListChooser, whole
-from crawler.walking.pages import Arrival, DeadEnd, PageFollower, fetch_page, steps_from
-from crawler.walking.tally import Tally, keyed
+from crawler.walking.lists import ListChooser
+from crawler.walking.marks import keyed
+from crawler.walking.pages import Ending, PageFollower
+from crawler.walking.resorts import Resorts
+from crawler.walking.siblings import siblings_of
+from crawler.walking.survey import Survey
+from crawler.walking.tally import Tally
+from crawler.walking.totals import Totals
 from crawler.walking.trail import Trail
 from extraction.documents.document import Block
 from extraction.documents.page import Page
 from extraction.model.protocol import ReadingFailed
-from harvest.credentials import expand
 from harvest.halting import Halted
 from harvest.job import Start
 from harvest.stops import Stop
 from harvest.summary import Listing
 from pipelines.fetching import FetchFailed
 
-_DEEPEST_INDEX = 3
+__all__ = ["Browsing", "Walk"]
 
+_DEEPEST_INDEX = 4
+_SIBLINGS_IN_VIEW = 8
 
-class Browsing(Protocol):
-    async def walk(self, url: str, trail: Trail, chooser: ListChooser, is_needed: bool = True) -> Stop | None:
-        """Take the list's rows in a browser; a trail with no rows yet is given its list.
-
-        None if the page shows no list, or if there is no browser and it was only worth a try.
-        """
+Outcome = Stop | DeadEnd | None  # None for a page that only leads to lists
 
 
 class Walk:
@@ -53,210 +53,133 @@ class Walk:
         most_pages: int,
         browsing: Browsing,
     ) -> None:
-        self._host, self._start, self._listing, self._browsing = host, start, listing, browsing
-        self._tally = Tally(host, listing, most_pages)
-        self._chooser = ListChooser(host, start, hints)
-        self._waiting: deque[Branch] = deque([Branch(Step(start.url))])
-        self._chosen: Chosen | None = None
-        self._trails: list[tuple[str, Total | None, int]] = []  # each list's address, total and size
-        self._overall_total: Total | None = None
+        self._host, self._start, self._listing = host, start, listing
+        self._tally, self._totals = Tally(host, listing, most_pages), Totals()
+        self._context = Context(host, start, self._tally, ListChooser(host, start, hints))
+        self._finder, self._resorts = Finder(self._context), Resorts(self._context)
+        self._browser = BrowserTurns(self._context, browsing, self._totals)
+        self._waiting = deque([Branch(Step(start.url))])
+        self._pages_left = most_pages  # an index is no page of a list, yet it too may go on for ever
 
     async def run(self) -> None:
         """Completes the listing's pages, total and stop."""
         stops: list[Stop] = []
         self._tally.visit(self._waiting[0].step)
         try:
-            while self._waiting and not self._tally.is_at_page_limit:
-                stops += filter(None, [await self._walk(self._waiting.popleft())])
+            while self._waiting and self._pages_left and not self._tally.is_at_page_limit:
+                self._pages_left -= 1
+                outcome = await self._walk(self._waiting.popleft())
+                if isinstance(outcome, DeadEnd):
+                    self._host.fail(outcome.step.url, outcome.failure)
+                    stops.append(outcome.stop)
+                elif outcome:
+                    stops.append(outcome)
         except Halted:
             return
-        stops += [Stop.PAGE_LIMIT] * bool(self._waiting)
-        self._state_total()
-        self._listing.stop = _overall(stops, self._tally.records)
+        total = self._totals.settle(self._host)
+        self._listing.stated_total = total.count if total else None
+        self._listing.stated_total_exact = total.exact if total else None
+        self._listing.stop = _overall(stops + [Stop.PAGE_LIMIT] * bool(self._waiting), self._tally.records)
 
-    async def _walk(self, branch: Branch) -> Stop | None:
-        """None for a page that only leads to lists."""
-        step, page = branch.step, await fetch_page(self._host, branch.step, branch.referer)
+    async def _walk(self, branch: Branch) -> Outcome:
+        page = await fetch_page(self._host, branch.step, branch.referer)
         try:
-            if isinstance(page, Page) and self._start.form and branch.is_start:
-                step = submit_form(page, _expanded(self._start.form))
-                page = await fetch_page(self._host, step, page.url)
-            if isinstance(page, DeadEnd):
-                self._host.fail(step.url, page.failure)
-                return page.stop
-            return await self._walk_page(replace(branch, step=step), page)
+            if isinstance(page, Page) and self._start.form is not None and branch.is_start:
+                branch = replace(branch, step=filled_form(page, self._start.form, self._start.url))
+                page = await fetch_page(self._host, branch.step, page.url)
+            return page if isinstance(page, DeadEnd) else await self._walk_page(branch, page)
         except (FetchFailed, ReadingFailed, FormMismatch) as error:
-            self._host.fail(step.url, str(error))
-            return Stop.PAGE_FAILED
+            wall = find_wall(page) if isinstance(page, Page) and isinstance(error, FormMismatch) else None
+            return DeadEnd(wall.stop if wall else Stop.PAGE_FAILED, branch.step, failure=str(error))
 
-    async def _walk_page(self, branch: Branch, page: Page) -> Stop | None:
-        if self._start.follow and branch.depth == 0:
-            return self._branch_out(branch, page, followed_links(page, self._start.follow), paged=True)
-        if self._start.single:
-            return await self._take_single(page)
-        if page.kind == "file":
-            return await self._take_file(page)
+    async def _walk_page(self, branch: Branch, page: Page) -> Outcome:
         if children := sitemap_children(page):
-            return self._branch_out(branch, page, [Step(url, "sitemap") for url in children])
+            return self._fan_out(branch, page, Leads([Step(url, "sitemap") for url in children], False))
+        if self._start.follow and branch.depth == 0:
+            links = followed_links(page, self._start.follow)
+            return self._fan_out(branch, page, Leads(links)) if links else _wall(branch, page) or Stop.NO_LIST
+        if self._start.single:
+            return _wall(branch, page) or await self._take_single(page)
+        if page.kind == "file" and page.body.strip():
+            return await take_file(self._context, page)
         if self._start.browser:
-            return await self._browse(page) or Stop.NO_LIST
-        if (
-            self._chosen
-            and self._chosen.layout != "unsplit"
-            and (blocks := self._chooser.again(page, self._chosen))
-        ):
-            return await self._take_list(branch, page, self._chosen, blocks)
-        return await self._discover(branch, page)
+            return await self._browser.from_the_start(page) or _wall(branch, page) or Stop.NO_LIST
+        found = await self._finder.find(branch, page, list(islice(self._waiting, _SIBLINGS_IN_VIEW)))
+        if isinstance(found, Survey):
+            return await self._browser.if_drawn_by_script(page) or await self._resort(branch, page, found)
+        return await self._act_on(branch, page, found)
 
-    async def _discover(self, branch: Branch, page: Page) -> Stop | None:
-        index = find_index(page)
-        candidates = [each for each in self._chooser.candidates(page) if not is_the_index(each, index)]
-        likely = candidates if self._start.list else [each for each in candidates if not each.is_furniture]
-        peeked = None
-        if len(likely) > 1 and (steps := steps_from(page, branch.step, self._start.next)):
-            peeked = steps[0], await fetch_page(self._host, steps[0], page.url)
-            likely = (
-                self._chooser.changing_first(likely, peeked[1]) if isinstance(peeked[1], Page) else likely
-            )
-        only_links = page.kind == "xml" and likely and likely[0].is_bare_links
-        found = likely[0] if only_links else await self._chooser.choose(likely)
-        if found:
-            chosen = Chosen("links" if only_links else "entries", [found.signature])
-            return await self._take_list(branch, page, chosen, found.blocks, peeked)
-        if wall := find_wall(page):
-            self._host.fail(page.url, f"the site says: {wall.quote}")
-            return wall.stop
-        if index and any(not self._tally.is_visited(step) for step in index.steps):
-            return self._branch_out(branch, page, index.steps, paged=True)
-        return await self._last_resorts(branch, page, likely, [c for c in candidates if c not in likely])
+    async def _resort(self, branch: Branch, page: Page, seen: Survey) -> Outcome:
+        outcome = await self._act_on(branch, page, await self._resorts.find(branch, page, seen))
+        if outcome != Stop.NO_LIST:
+            return outcome
+        if frames := self._resorts.frames(page):
+            return self._fan_out(branch, page, frames)
+        tried = None if self._context.known else await self._browser.as_a_last_try(page)
+        return tried or await self._resorts.explain(branch, page) or Stop.NO_LIST
 
-    async def _last_resorts(
-        self, branch: Branch, page: Page, likely: list[Candidate], menus: list[Candidate]
-    ) -> Stop | None:
-        """No list on the page holds the job's fields."""
-        may_browse = self._start.browser is None and (script_signs(page) or scroll_signs(page))
-        if may_browse and (stop := await self._browse(page)):
-            return stop
-        if says_empty(page):
-            return Stop.EMPTY_LIST
-        if frames := [Step(url, "frame") for url in content_frames(page) if self._host.covers(url)]:
-            return self._branch_out(branch, page, frames)
-        if self._chosen or (self._start.list and not likely):
-            return Stop.NO_LIST
-        for candidate in likely[:2]:
-            links = [block.own_url for block in candidate.blocks if block.own_url]
-            if links and candidate.is_bare_links and await self._leads_to_lists(links, page):
-                return self._branch_out(branch, page, [Step(url, "index") for url in links], paged=True)
-            if links and await self._host.is_record_page(links[0]):
-                self._chooser.rule_in(candidate)
-                return await self._take_list(
-                    branch, page, Chosen("links", [candidate.signature]), candidate.blocks
-                )
-        if found := await self._chooser.choose(menus[:2]):
-            return await self._take_list(branch, page, Chosen("entries", [found.signature]), found.blocks)
-        stop = await self._take_list(branch, page, Chosen("unsplit"), [whole(page)])
-        if stop == Stop.NO_LIST and not may_browse and self._start.browser is None and _has_scripts(page):
-            return await self._browse(page, is_needed=False) or stop
-        return stop
-
-    async def _leads_to_lists(self, links: list[str], page: Page) -> bool:
-        for url in filter(self._host.covers, links[:2]):
-            target = await fetch_page(self._host, Step(url), page.url)
-            lists = self._chooser.candidates(target) if isinstance(target, Page) else []
-            found = await self._chooser.choose([each for each in lists[:2] if not each.is_furniture])
-            if found and found.size > 1:
-                return True
-        return False
-
-    async def _take_list(
-        self,
-        branch: Branch,
-        page: Page,
-        chosen: Chosen,
-        blocks: Sequence[Block],
-        peeked: tuple[Step, Page | DeadEnd] | None = None,
-    ) -> Stop:
-        trail, before = Trail(self._tally, chosen), self._tally.records
-        follower = PageFollower(self._host, self._tally, self._chooser, trail, self._start.next)
-        stop, last = await follower.follow(Arrival(branch.step, page, blocks), peeked)
-        if stop == Stop.NO_LIST:
-            return stop
-        self._chosen = chosen
-        if stop.reached_end and self._start.browser is None and last.page.kind == "html":
-            stop = await self._go_on_in_a_browser(trail, last, page) or stop
-        self._trails.append((page.url, trail.total, trail.size))
-        if self._tally.records > before and not self._start.follow:
-            siblings, warning = siblings_worth_walking(branch, page, trail)
-            self._branch_out(branch, page, siblings)
-            if warning:
-                self._host.warn(warning)
-        return Stop.CAPPED if stop.reached_end and trail.looks_capped else stop
-
-    async def _go_on_in_a_browser(self, trail: Trail, last: Arrival, first: Page) -> Stop | None:
-        if trail.matches_total or trail.chosen.layout == "unsplit":
-            return None
-        control = None if steps_from(last.page, last.step, self._start.next) else script_control(last.page)
-        is_needed = bool(control or (trail.pages == 1 and scroll_signs(last.page)))
-        may_help = trail.shortfall and trail.pages == 1 and _has_scripts(last.page)
-        if not is_needed and not may_help:
-            return None
-        url = (last.page if last.step.method == "GET" else first).url
-        return await self._browsing.walk(url, trail, self._chooser, is_needed)
-
-    async def _browse(self, page: Page, is_needed: bool = True) -> Stop | None:
-        trail = Trail(self._tally, self._chosen or Chosen("entries"))
-        stop = await self._browsing.walk(page.url, trail, self._chooser, is_needed)
-        if trail.size:
-            self._chosen = trail.chosen
-            self._trails.append((page.url, trail.total, trail.size))
-        return Stop.CAPPED if stop and stop.reached_end and trail.looks_capped else stop
+    async def _act_on(self, branch: Branch, page: Page, found: Found | Leads | DeadEnd | Stop) -> Outcome:
+        if isinstance(found, Found):
+            return await self._take_list(branch, page, found)
+        return self._fan_out(branch, page, found) if isinstance(found, Leads) else found
 
     async def _take_single(self, page: Page) -> Stop:
-        if wall := find_wall(page):
-            self._host.fail(page.url, f"the site says: {wall.quote}")
-            return wall.stop
         await self._tally.take(page, "links", keyed([Block(page.url, (), own_url=page.url)]))
         return Stop.SINGLE_PAGE
 
-    async def _take_file(self, page: Page) -> Stop:
-        file = await self._host.parse_file(page)
-        for problem in file.problems:
-            self._host.fail(page.url, problem)
-        if file.rows and await self._host.share_of_records(file.rows):
-            await self._tally.take(page, "entries", keyed(file.rows))
-            return Stop.LAST_PAGE
-        text = Block(page.url, file.document.passages, file.document.language)
-        return Stop.LAST_PAGE if await self._tally.take(page, "unsplit", keyed([text])) else Stop.NO_LIST
+    async def _take_list(self, branch: Branch, page: Page, found: Found) -> Stop:
+        trail = Trail(self._tally, found.chosen)
+        follower = PageFollower(self._context, trail, found.peeked)
+        ending = await follower.follow(Arrival(branch.step, page, found.blocks))
+        if ending.stop == Stop.NO_LIST:
+            return ending.stop
+        self._context.learn(found.chosen)
+        if ending.stop == Stop.REPEATED_PAGE and not trail.new_records:
+            return Stop.LAST_PAGE  # a list already walked, under another address
+        stop = await self._check_the_end(trail, page, ending) if ending.stop.reached_end else ending.stop
+        siblings = await siblings_of(self._context, branch, page, trail) if trail.new_records else []
+        is_a_sample = branch.is_start and bool(siblings) and trail.pages == 1 and trail.shortfall > 0
+        self._totals.add(page.url, trail, is_a_sample)
+        self._queue(siblings, max(branch.depth, 1), page, Dress.of(page) if siblings else None)
+        return stop
 
-    def _branch_out(
-        self, branch: Branch, page: Page, steps: Sequence[Step], paged: bool = False
-    ) -> Stop | None:
-        """Queue the lists that a page leads to and, if it is `paged`, its own next page."""
-        if not steps or branch.depth >= _DEEPEST_INDEX:
-            return Stop.NO_LIST
-        if paged and branch.depth == 0 and not self._trails:
-            self._overall_total = self._overall_total or stated_total(page)
-        fresh = [step for step in steps if self._tally.visit(step)]
-        self._waiting += [Branch(step, branch.depth + 1, page.url) for step in fresh]
-        onward = steps_from(page, branch.step, None)[:1] if paged and fresh else []
-        self._waiting += [Branch(step, branch.depth, page.url) for step in onward if self._tally.visit(step)]
+    async def _check_the_end(self, trail: Trail, first: Page, ending: Ending) -> Stop:
+        stop = await self._browser.to_go_on(trail, first, ending)
+        if stop is None and (doubt := doubt_about(trail, ending)):
+            self._host.fail(ending.last.page.url, doubt[1])
+            return doubt[0]
+        if (
+            stop is None
+            and self._start.next
+            and trail.pages == 1
+            and not ending.dead_end
+            and next_steps(first)
+        ):
+            self._host.warn(f"`next` matches no link on {first.url}, which seems to have a next page.")
+        stop = stop or ending.stop
+        return Stop.CAPPED if stop.reached_end and trail.looks_capped else stop
+
+    def _fan_out(self, branch: Branch, page: Page, leads: Leads) -> Outcome:
+        if branch.depth >= _DEEPEST_INDEX:
+            reason = f"it is an index more than {_DEEPEST_INDEX} deep; start from it, or set `follow`"
+            return DeadEnd(Stop.PAGE_FAILED, branch.step, page, reason)
+        dress = Dress.of(page) if leads.is_index and page.kind == "html" else None
+        has_news = self._queue(leads.steps, branch.depth + 1, page, dress)
+        if leads.is_index and branch.depth == 0:
+            self._totals.note_index(stated_total(page))
+        if leads.is_index and has_news:
+            self._queue(steps_from(page, branch.step)[:1], branch.depth, page, dress)
         return None
 
-    def _state_total(self) -> None:
-        totals = [total for _, total, _ in self._trails if total]
-        total = self._overall_total if len(self._trails) != 1 else next(iter(totals), self._overall_total)
-        if len(self._trails) > 1 and len({each.count for each in totals}) == 1 and len(totals) > 1:
-            # One figure on every page of an index is the whole site's, unless each list is that long.
-            total = totals[0] if totals[0].count > max(size for _, _, size in self._trails) else total
-        if total is None and len(self._trails) > 1:
-            for url, stated, size in self._trails:
-                if stated and stated.exact and size < stated.count:
-                    self._host.fail(url, f"it states {stated.count:,} records, and {size:,} were found")
-            if len(totals) == len(self._trails):
-                overlap = sum(size for _, _, size in self._trails) - self._tally.records
-                total = Total(sum(each.count for each in totals) - overlap, all(e.exact for e in totals), "")
-        self._listing.stated_total = total.count if total else None
-        self._listing.stated_total_exact = total.exact if total else None
+    def _queue(self, steps: Sequence[Step], depth: int, page: Page, dress: Dress | None) -> bool:
+        fresh = [Branch(step, depth, page.url, dress) for step in steps if self._tally.visit(step)]
+        self._waiting += fresh
+        return bool(fresh)
+
+
+def _wall(branch: Branch, page: Page) -> DeadEnd | None:
+    wall = find_wall(page)
+    return DeadEnd.at_wall(wall, branch.step, page) if wall else None
 
 
 def _overall(stops: list[Stop], records: int) -> Stop:
@@ -268,11 +191,3 @@ def _overall(stops: list[Stop], records: int) -> Stop:
     if records:
         return Stop.LAST_PAGE
     return Stop.EMPTY_LIST if set(stops) == {Stop.EMPTY_LIST} else Stop.NO_LIST
-
-
-def _expanded(form: dict[str, str | tuple[str, ...]]) -> dict[str, str | tuple[str, ...]]:
-    return {name: expand(v) if isinstance(v, str) else tuple(map(expand, v)) for name, v in form.items()}
-
-
-def _has_scripts(page: Page) -> bool:
-    return page.kind == "html" and page.root.find(".//script") is not None
