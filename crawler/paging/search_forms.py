@@ -26,11 +26,15 @@ class FormMismatch(UserError):
     """The page has no form, control or option that fits a start entry's `form`."""
 
 
+class ScriptedForm(FormMismatch):
+    """The form may be there, or be sent, only in a browser."""
+
+
 def submit_form(page: Page, values: Values) -> Step:
     """The request that a user makes by entering `values` and pressing the form's button."""
     forms = [(form, _fields_by_name(page, form)) for form in page.root.iter("form")]
     if not forms:
-        raise FormMismatch(f"{page.url} has no form. If a script draws it, start from the results' URL.")
+        raise ScriptedForm(f"{page.url} has no form. If a script draws it, start from the results' URL.")
     form, fields = max(forms, key=lambda each: (sum(_key(name) in each[1] for name in values), len(each[1])))
     changes: dict[str, list[str]] = {}
     button, last = None, None
@@ -47,7 +51,7 @@ def submit_form(page: Page, values: Values) -> Step:
     button = _search_button(fields_of(page, form), last) if button is None else button
     step = form_step(page, form, changes, button)
     if step is None:
-        raise FormMismatch(f"Only a script can send the form on {page.url}. Start from the results' URL.")
+        raise ScriptedForm(f"Only a script can send the form on {page.url}. Start from the results' URL.")
     return replace(step, evidence=(f"form with {', '.join(values) or 'its defaults'}",))
 
 

@@ -15,3 +15,4 @@ class Step:
     method: Literal["GET", "POST"] = "GET"
     body: bytes = b""
     content_type: str = "application/x-www-form-urlencoded"  # of the body
+    is_fresh: bool = False  # the session has changed, so an answer kept from before will not do

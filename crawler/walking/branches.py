@@ -18,6 +18,7 @@ class Branch:
     depth: int = 0  # indexes passed on the way from the start URL
     referer: str = ""
     dress: Dress | None = None  # of the page that led here, unless that was a frameset or a sitemap
+    index_signature: str = ""  # on a later page of an index, that of its list of links
 
     @property
     def is_start(self) -> bool:
@@ -39,6 +40,7 @@ class Leads:
 
     steps: Sequence[Step]
     is_index: bool = True  # so it may have a total and a next page of its own
+    signature: str = ""  # by which to find the links on that next page
 
 
 def followed_links(page: Page, selector: str) -> list[Step]:

@@ -40,6 +40,10 @@ class BrowserTurns:
     async def if_drawn_by_script(self, page: Page) -> Stop | None:
         return await self.from_the_start(page) if self._may_decide and _shows_signs(page) else None
 
+    async def for_the_form(self, page: Page) -> Stop | None:
+        is_called_for = self._context.start.browser or (self._may_decide and _has_scripts(page))
+        return await self.from_the_start(page) if is_called_for else None
+
     async def as_a_last_try(self, page: Page) -> Stop | None:
         is_untried = self._may_decide and _has_scripts(page) and not _shows_signs(page)
         return await self.from_the_start(page, is_needed=False) if is_untried else None

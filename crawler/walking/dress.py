@@ -20,6 +20,9 @@ class Dress:
         lines = frozenset(hash(line.text) for line in lines_of(page))
         return cls(page.root.findtext(".//title") or "", links, lines)
 
+    def says(self, line: str) -> bool:
+        return hash(line) in self.lines
+
     def is_worn_by(self, page: Page) -> bool:
         """An empty page of a list still has the site's menus; a server's error page does not."""
         other = Dress.of(page)
@@ -28,4 +31,4 @@ class Dress:
     def is_all_of(self, page: Page) -> bool:
         """The page adds nothing to it but a headline."""
         lines = (line for line in lines_of(page) if line.element.tag not in ("h1", "title"))
-        return all(hash(line.text) in self.lines for line in lines) and Dress.of(page).links <= self.links
+        return all(self.says(line.text) for line in lines) and Dress.of(page).links <= self.links

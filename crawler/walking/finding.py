@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from crawler.listing import Candidate, says_empty
-from crawler.paging import Index
+from crawler.listing import Candidate, find_again, says_empty
+from crawler.paging import Index, Step
 from crawler.walking.addresses import has_filter
 from crawler.walking.arrivals import DeadEnd, Peeked, fetch_page, steps_from
 from crawler.walking.branches import Branch, Found, Leads
@@ -26,6 +26,9 @@ class Finder:
         self, branch: Branch, page: Page, siblings: Sequence[Branch]
     ) -> Found | Leads | DeadEnd | Survey:
         """The survey comes back if nothing in it answers. `siblings` are the pages next in line."""
+        if branch.index_signature and (links := find_again(page, branch.index_signature)):
+            steps = [Step(block.own_url, "index") for block in links.blocks if block.own_url]
+            return Leads(steps, signature=branch.index_signature)
         if not announced_wall(page) and (found := self._known_list(page)):
             return found
         seen = self._chooser.survey(page)
@@ -39,10 +42,10 @@ class Finder:
                 return found
         if best:
             return Found(Chosen("entries", [best.signature]), best.blocks, peeked)
-        if seen.wall:
+        if seen.wall and not (branch.dress and branch.dress.says(seen.wall.quote)):
             return DeadEnd.at_wall(seen.wall, branch.step, page)
         if seen.index and self._leads_on(branch, page, seen.index):
-            return Leads(seen.index.steps)
+            return Leads(seen.index.steps, signature=seen.index_list.signature if seen.index_list else "")
         return seen
 
     def _known_list(self, page: Page) -> Found | None:

@@ -4,15 +4,31 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from crawler.paging import FormMismatch, Step, submit_form
-from crawler.paging.addresses import same_host
+from crawler.paging.addresses import same_address, same_host
+from crawler.walking.arrivals import DeadEnd, fetch_page
+from crawler.walking.host import Host
 from extraction.documents.page import Page
 from harvest.credentials import REFERENCE, expand
+from harvest.job import Start
 
 Values = Mapping[str, str | tuple[str, ...]]
 
 
-def filled_form(page: Page, form: Values, start_url: str) -> Step:
-    """Raises `FormMismatch`, whose message holds no secret."""
+async def submit(host: Host, start: Start, page: Page) -> tuple[Step, Page | DeadEnd]:
+    """The page behind the form, and the step that led to it. Raises `FormMismatch`."""
+    step = _filled_form(page, start.form or {}, start.url)
+    result = await fetch_page(host, step, page.url)
+    is_diverted = not same_address(page.url, start.url) and page.root.xpath("//input[@type='password']")
+    if is_diverted and isinstance(result, Page) and not same_address(result.url, start.url):
+        # A login may end on a welcome page, and not on the list that was asked for.
+        again = Step(start.url, is_fresh=True)
+        listing = await fetch_page(host, again, result.url)
+        if isinstance(listing, Page) and not same_address(listing.url, page.url):
+            return again, listing
+    return step, result
+
+
+def _filled_form(page: Page, form: Values, start_url: str) -> Step:
     texts = [text for value in form.values() for text in ([value] if isinstance(value, str) else value)]
     references = [found[0] for text in texts for found in REFERENCE.finditer(text)]
     values = {name: expand(v) if isinstance(v, str) else tuple(map(expand, v)) for name, v in form.items()}
@@ -22,7 +38,7 @@ def filled_form(page: Page, form: Values, start_url: str) -> Step:
         message = str(error)
         for reference in references:
             message = message.replace(expand(reference), reference)
-        raise FormMismatch(message) from None
+        raise type(error)(message) from None
     if references:
         _check_is_safe(step, references[0], start_url)
     return step

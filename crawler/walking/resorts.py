@@ -49,7 +49,7 @@ class Resorts:
         def failed(reason: str, stop: Stop = Stop.PAGE_FAILED) -> DeadEnd:
             return DeadEnd(stop, branch.step, page, reason)
 
-        if (words := trouble(page)) and not (branch.dress and hash(words) in branch.dress.lines):
+        if (words := trouble(page)) and not (branch.dress and branch.dress.says(words)):
             return failed(f"the site says: {words}")
         if branch.is_start:
             foreign = [url for url in content_frames(page) if not self._host.covers(url)]
@@ -59,12 +59,10 @@ class Resorts:
         if branch.dress is None:
             is_no_sitemap = branch.step.kind == "sitemap" and page.kind != "xml"
             return failed("it is not a sitemap") if is_no_sitemap else None
-        if branch.dress.is_all_of(page) and page.root.text_content().strip():
-            return None
         if not branch.dress.is_worn_by(page):
             return failed("it has neither a list nor the site's menus, like an error page")
         total = stated_total(page)
-        if total and total.count and hash(total.quote) not in branch.dress.lines:
+        if total and total.count and not branch.dress.says(total.quote):
             return failed(f'it states "{total.quote}", but no list was found on it')
         if self._context.start.list and await self._chooser.choose(survey(page, find_lists(page)).likely):
             return failed("it has records that the start entry's `list` does not match")
@@ -81,7 +79,7 @@ class Resorts:
         """The entries may be mere links, to lists or to the records' own pages."""
         links = [block.own_url for block in candidate.blocks if block.own_url]
         if links and not self._context.start.list and await self._lead_to_lists(links, page):
-            return Leads([Step(url, "index") for url in links])
+            return Leads([Step(url, "index") for url in links], signature=candidate.signature)
         for url in links[:_LINKS_TRIED]:
             if await self._host.is_record_page(url):
                 self._chooser.rule_in(candidate)

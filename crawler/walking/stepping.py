@@ -75,7 +75,7 @@ class Stepper:
         )
 
     async def _blocks(self, here: Arrival, step: Step, page: Page) -> Sequence[Block]:
-        if self._trail.is_unsplit and (find_wall(page) or (trouble(page) and not trouble(here.page))):
+        if self._trail.is_unsplit and _obstacle(page) not in (None, _obstacle(here.page)):
             return []
         blocks = self._context.chooser.again(page, self._trail.chosen)
         # A notice, or the links of a refusal, may stand in the very markup of the records.
@@ -111,7 +111,8 @@ class Stepper:
         return found.blocks if found else []
 
     def _without_the_list(self, here: Arrival, step: Step, page: Page) -> DeadEnd:
-        if wall := find_wall(page) or (wall_among_links(page) if page.kind == "html" else None):
+        wall = find_wall(page) or wall_among_links(page)
+        if wall and not Dress.of(here.page).says(wall.quote):
             return DeadEnd.at_wall(wall, step, page)
         if (words := trouble(page)) and words != trouble(here.page):
             return DeadEnd(Stop.PAGE_FAILED, step, page, f"the site says: {words}")
@@ -119,6 +120,10 @@ class Stepper:
             return DeadEnd(Stop.EMPTY_PAGE, step, page)
         reason = "it has neither the list nor the site's menus, like an error page"
         return DeadEnd(Stop.PAGE_FAILED, step, page, reason)
+
+
+def _obstacle(page: Page) -> object:
+    return find_wall(page) or trouble(page)
 
 
 def _is_of_the_same_site(listing: Page, other: Page) -> bool:

@@ -8,6 +8,7 @@ from crawler.paging import Index, find_index
 from crawler.walking.notices import announced_wall, wall_among_links
 from extraction.documents.document import Block
 from extraction.documents.page import Page
+from harvest.stops import Stop
 
 MOST_TRIED = 4
 
@@ -21,6 +22,7 @@ class Survey:
     menus: list[Candidate]
     index: Index | None
     wall: Wall | None  # it holds only if none of the likely lists has the job's fields
+    index_list: Candidate | None = None  # the index, as a list of links
 
 
 def survey(page: Page, candidates: Sequence[Candidate], are_selected: bool = False) -> Survey:
@@ -31,11 +33,14 @@ def survey(page: Page, candidates: Sequence[Candidate], are_selected: bool = Fal
         return Survey([], [], None, announced)
     lists = [each for each in candidates if not _is_the_index(each, index)]
     likely = [each for each in lists if not each.is_furniture]
+    if wall and wall.stop == Stop.LOGIN_REQUIRED and index and index.kind in ("letters", "kana"):
+        wall = None  # directories ask for a login to show their details
     if not wall and likely and likely[0].is_bare_links and page.kind == "html":
         wall = wall_among_links(page)
     if wall:
         return Survey([each for each in likely if not each.is_bare_links], [], index, wall)
-    return Survey(likely, [each for each in lists if each.is_furniture], index, None)
+    index_list = next((each for each in candidates if each not in lists), None)
+    return Survey(likely, [each for each in lists if each.is_furniture], index, None, index_list)
 
 
 def changing_first(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from crawler.listing import find_wall, sitemap_children, stated_total
-from crawler.paging import FormMismatch, Step, next_steps
+from crawler.paging import FormMismatch, ScriptedForm, Step, next_steps
 from crawler.walking.arrivals import Arrival, DeadEnd, fetch_page, steps_from
 from crawler.walking.branches import Branch, Found, Leads, followed_links
 from crawler.walking.browsing import BrowserTurns, Browsing
@@ -15,7 +15,7 @@ from crawler.walking.doubts import doubt_about
 from crawler.walking.dress import Dress
 from crawler.walking.files import take_file
 from crawler.walking.finding import Finder
-from crawler.walking.forms import filled_form
+from crawler.walking.forms import submit
 from crawler.walking.host import Host
 from crawler.walking.lists import ListChooser
 from crawler.walking.marks import keyed
@@ -83,14 +83,26 @@ class Walk:
 
     async def _walk(self, branch: Branch) -> Outcome:
         page = await fetch_page(self._host, branch.step, branch.referer)
+        if isinstance(page, DeadEnd):
+            return page
         try:
-            if isinstance(page, Page) and self._start.form is not None and branch.is_start:
-                branch = replace(branch, step=filled_form(page, self._start.form, self._start.url))
-                page = await fetch_page(self._host, branch.step, page.url)
-            return page if isinstance(page, DeadEnd) else await self._walk_page(branch, page)
+            if self._start.form is not None and branch.is_start:
+                return await self._walk_behind_form(branch, page)
+            return await self._walk_page(branch, page)
         except (FetchFailed, ReadingFailed, FormMismatch) as error:
-            wall = find_wall(page) if isinstance(page, Page) and isinstance(error, FormMismatch) else None
-            return DeadEnd(wall.stop if wall else Stop.PAGE_FAILED, branch.step, failure=str(error))
+            return DeadEnd(Stop.PAGE_FAILED, branch.step, page, str(error))
+
+    async def _walk_behind_form(self, branch: Branch, page: Page) -> Outcome:
+        try:
+            step, result = await submit(self._host, self._start, page)
+        except ScriptedForm as error:
+            unsent = DeadEnd(Stop.PAGE_FAILED, branch.step, page, str(error))
+            return _wall(branch, page) or await self._browser.for_the_form(page) or unsent
+        return (
+            result
+            if isinstance(result, DeadEnd)
+            else await self._walk_page(replace(branch, step=step), result)
+        )
 
     async def _walk_page(self, branch: Branch, page: Page) -> Outcome:
         if children := sitemap_children(page):
@@ -168,7 +180,8 @@ class Walk:
         if leads.is_index and branch.depth == 0:
             self._totals.note_index(stated_total(page))
         if leads.is_index and has_news:
-            self._queue(steps_from(page, branch.step)[:1], branch.depth, page, dress)
+            onward = filter(self._tally.visit, steps_from(page, branch.step)[:1])
+            self._waiting += [Branch(step, branch.depth, page.url, dress, leads.signature) for step in onward]
         return None
 
     def _queue(self, steps: Sequence[Step], depth: int, page: Page, dress: Dress | None) -> bool:

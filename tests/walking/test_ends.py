@@ -1,0 +1,202 @@
+from datetime import date
+
+import pytest
+
+from tests.support.server import Answer, redirect
+from tests.support.sites import birds, page, table
+from tests.walking.pagers import MARKUPS, except_page, next_link, number_of, page_numbers, paged, window
+from tests.walking.walking import walk
+
+BIRDS = birds(35)
+
+
+@pytest.mark.parametrize(
+    ("paging", "stop"),
+    [
+        ("next", "last_page"),
+        ("repeating", "no_new_records"),
+        ("self-link", "last_page"),
+        ("wrapping", "last_page"),
+        ("furniture", "empty_page"),
+    ],
+)
+def test_each_end_has_its_name(paging, stop):
+    walked = walk(paged(paging, BIRDS), BIRDS)
+    assert walked.holds(BIRDS) and walked.is_clean and walked.stop == stop
+
+
+@pytest.mark.parametrize("past_the_end", [None, redirect("/birds"), redirect("/"), ""])
+def test_a_next_link_that_outlives_a_short_last_page_is_no_loss(past_the_end):
+    listing = paged("furniture", BIRDS)
+
+    def site(asked):
+        return (
+            page("<h1>Home</h1>")
+            if asked.path == "/"
+            else past_the_end
+            if number_of(asked) > 4
+            else listing(asked)
+        )
+
+    walked = walk(site, BIRDS)
+    assert walked.holds(BIRDS) and walked.is_clean
+
+
+def test_a_missing_page_after_a_full_one_is_a_loss():
+    walked = walk(except_page(4, None, paged("next", BIRDS)), BIRDS)
+    assert walked.stop == "page_failed" and list(walked.failures) == ["/birds?page=4"]
+
+
+def test_a_dead_page_is_no_loss_once_the_total_is_in():
+    site = except_page(4, Answer("", 500), paged("furniture", BIRDS[:30], above="<p>30 results</p>"))
+    assert walk(site, BIRDS).is_clean
+
+
+@pytest.mark.parametrize("notice", ["We are down for maintenance.", "ただいまメンテナンス中です。"])
+def test_a_maintenance_notice_among_the_sites_menus_is_not_the_end(notice):
+    walked = walk(except_page(4, page(f"<p>{notice}</p>"), paged("next", BIRDS)), BIRDS)
+    assert notice in walked.failures["/birds?page=4"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<li><a href="/bird?id={ring}&page={page}">{name}</a> {place}</li>',
+        '<li><a href="/bird/{ring}?token={page}x">{name}</a> {place}</li>',
+        '<li><a href="/bird/{ring}">{name}</a> seen {page} minutes ago</li>',
+        '<li><b>{page}0.</b> <a href="/bird/{ring}">{name}</a> {place}</li>',
+    ],
+)
+def test_a_repeating_last_page_is_known_despite_passing_details(row):
+    def site(asked):
+        number = number_of(asked)
+        rows = "".join(row.format(page=number, **bird) for bird in window(BIRDS, min(number, 4)))
+        return page(f"<ul>{rows}</ul>{next_link(number)}")
+
+    walked = walk(site, BIRDS)
+    assert walked.holds(BIRDS) and walked.stop == "no_new_records"
+
+
+def test_rows_that_share_a_few_links_do_not_end_the_list():
+    records = birds(80)
+
+    def site(asked):
+        shown = window(records, number := number_of(asked))
+        rows = "".join(
+            f'<li><a href="/club/{n}">{b["name"]}</a> {b["ring"]}</li>' for n, b in enumerate(shown)
+        )
+        return page(f"<ul>{rows}</ul>{next_link(number) * (number < 8)}")
+
+    assert walk(site, records).holds(records)
+
+
+def test_a_list_that_counts_from_zero_shows_its_first_page_twice():
+    def site(asked):
+        number = int(asked.args.get("page", 0))
+        return page(table(window(BIRDS, max(number, 1))) + next_link(number) * (number < 4))
+
+    walked = walk(site, BIRDS)
+    assert walked.holds(BIRDS) and walked.is_clean
+
+
+@pytest.mark.parametrize("total", ["", "<p>{} results</p>"])
+@pytest.mark.parametrize("drops_from", [1, 2])
+def test_a_filter_that_the_next_link_drops_is_kept(total, drops_from):
+    everything = birds(60)
+    marsh = [bird for bird in everything if bird["place"] == "Marsh"]
+
+    def site(asked):
+        number, found = number_of(asked), marsh if asked.args.get("place") else everything
+        kept = "place=Marsh&" * (found is marsh and number < drops_from)
+        link = f'<a href="?{kept}page={number + 1}">Next</a>'
+        return page(total.format(len(found)) + table(window(found, number)) + link)
+
+    walked = walk(site, everything, "/birds?place=Marsh")
+    assert walked.holds(marsh) and walked.is_clean and walked.stop == "filter_dropped"
+
+
+def test_a_filter_in_the_path_is_not_dropped_either():
+    site = {
+        "/birds/waders": page(table(BIRDS[:10]) + '<a href="/birds/waders/page/2">Next</a>'),
+        "/birds/waders/page/2": page(table(BIRDS[10:20]) + '<a href="/birds/page/3">Next</a>'),
+        "/birds/page/3": page(table(BIRDS[20:30])),
+    }
+    walked = walk(site, BIRDS, "/birds/waders")
+    assert walked.holds(BIRDS[:20]) and walked.stop == "filter_dropped"
+
+
+@pytest.mark.parametrize("label", ["Next month", "Next", "次へ"])
+def test_a_calendar_with_a_recurring_event_is_no_trap(label):
+    def site(asked):
+        year, month = divmod(int(asked.path[7:11]) * 12 + int(asked.path[12:]), 12)
+        events = [{**bird, "ring": f"{year}-{month} {bird['ring']}"} for bird in BIRDS[:4]]
+        link = f'<nav class="pagination"><a rel="next" href="/birds/{year}/{month + 1:02d}">{label}</a></nav>'
+        return page(table(events) + link)
+
+    walked = walk(site, BIRDS, f"/birds/{date.today().year}/01")
+    assert len(walked.targets) < 60 and walked.is_clean
+
+
+@pytest.mark.parametrize("stated", ["5,000 results", "About 5,000 results", "100+ results", "約5,000件"])
+def test_a_site_that_serves_less_than_it_states_is_capped(stated):
+    records = birds(100)
+    assert walk(paged("next", records, 25, above=f"<p>{stated}</p>"), records).stop == "capped"
+
+
+@pytest.mark.parametrize("notice", ["Only the first 30 results are shown.", "上位30件のみ表示しています。"])
+def test_a_notice_of_a_cap_is_believed(notice):
+    assert walk(paged("next", BIRDS[:30], above=f"<p>{notice}</p>"), BIRDS).stop == "capped"
+
+
+@pytest.mark.parametrize("served", [lambda number: number, lambda number: min(number, 3), lambda number: 1])
+def test_page_numbers_that_are_linked_but_not_served_are_a_loss(served):
+    def site(asked):
+        shown = window(BIRDS[:30], served(number := number_of(asked)))
+        return page((table(shown) if shown else "") + page_numbers(number, range(1, 9)))
+
+    assert walk(site, BIRDS).stop == "capped"
+
+
+def test_a_window_of_numbers_that_slides_on_for_ever_promises_nothing():
+    def site(asked):
+        shown = window(BIRDS[:30], number := number_of(asked))
+        return page((table(shown) if shown else "") + page_numbers(number, range(1, number + 3)))
+
+    assert walk(site, BIRDS).is_clean
+
+
+@pytest.mark.parametrize("place", ["Page 1 of 4", "1 / 4ページ"])
+def test_a_page_count_with_no_way_on_is_a_loss(place):
+    assert (
+        "page 1 of 4"
+        in walk({"/birds": page(f"{table(BIRDS[:10])}<p>{place}</p>")}, BIRDS).failures["/birds"]
+    )
+
+
+@pytest.mark.parametrize("stated", ["About 40 results", "30 results"])
+def test_a_total_that_is_approximate_or_exceeded_raises_no_alarm(stated):
+    walked = walk(paged("next", BIRDS, above=f"<p>{stated}</p>"), BIRDS)
+    assert walked.holds(BIRDS) and walked.is_clean
+
+
+def test_a_list_that_says_it_is_empty_is_told_from_a_page_with_no_list():
+    assert walk({"/birds": page("<p>該当する情報はありません。</p>")}, BIRDS).stop == "empty_list"
+    assert walk({"/birds": page("<p>Welcome to the station.</p>")}, BIRDS).stop == "no_list"
+
+
+def test_older_pages_in_other_markup_are_still_the_list():
+    def site(asked):
+        return paged("next", BIRDS, markup="cards" if number_of(asked) < 3 else "table")(asked)
+
+    walked = walk(site, BIRDS)
+    assert walked.holds(BIRDS) and walked.is_clean
+
+
+def test_the_page_limit_is_named():
+    assert walk(paged("next", BIRDS), BIRDS, most_pages=2).stop == "page_limit"
+
+
+@pytest.mark.parametrize("browser", [None, False])
+def test_a_control_that_needs_a_browser_is_never_the_end(browser):
+    site = {"/birds": page(MARKUPS["cards"](BIRDS[:10]) + '<button onclick="more()">Load more</button>')}
+    assert walk(site, BIRDS, browser=browser).stop == "browser_needed"
