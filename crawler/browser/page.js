@@ -178,11 +178,12 @@
       const text = () => (row && row.isConnected ? row.textContent : "");
       const shown = text();
       for (const scroller of scrollersAround(row)) {
+        const height = scroller.scrollHeight;
         const screen = Math.min(scroller.clientHeight, innerHeight);
         scroller.scrollBy({ top: -40, behavior: "instant" });
         for (let moves = 0, before = -1; moves < 60 && scroller.scrollTop !== before; moves++) {
           await pause(40);
-          if (text() !== shown) return true;
+          if (text() !== shown || scroller.scrollHeight > height + screen / 4) return true;
           before = scroller.scrollTop;
           scroller.scrollBy({ top: 0.8 * screen, behavior: "instant" });
         }

@@ -3,93 +3,24 @@
 import asyncio
 import json
 import re
-from collections import OrderedDict
 from contextlib import suppress
-from http.client import responses
-from urllib.parse import quote, quote_plus
 
 from playwright.async_api import Error, Route
 from playwright.async_api import Page as TabPage
 from playwright.async_api import Request as TabRequest
-from scrapy import Request
-from scrapy.crawler import Crawler
 
 from crawler.browser.cookies import SharedCookies
+from crawler.browser.downloads import Downloads
 from crawler.browser.traffic import Call, Kind, Traffic
 from extraction.documents.page import Page
 from harvest.urls import host_of, without_fragment
-from pipelines.fetching import MAY_LEAVE_SITE, Fetch, FetchFailed, explain
-from pipelines.run import Run
+from pipelines.fetching import FetchFailed
 
 _KINDS: dict[str, Kind] = {"xhr": "data", "fetch": "data", "script": "script", "stylesheet": "style"}
 _TRACKERS = re.compile(
     r"(?:^|\.)(?:google-analytics\.com|googletagmanager\.com|googlesyndication\.com|doubleclick\.net"
     r"|connect\.facebook\.net|hotjar\.com|clarity\.ms|nr-data\.net|criteo\.com|amazon-adsystem\.com)$"
 )
-_SCRAPYS_OWN = ("cookie", "user-agent", "accept-encoding", "accept-language", "content-length", "host")
-_SPENT = ("set-cookie", "content-length", "content-encoding", "transfer-encoding", "connection")
-_ASSET_SLOT = {"download_slot": "browser-assets", "autothrottle_dont_adjust_delay": True}
-_ASSET_BYTES_KEPT = 16_000_000
-_SHORTEST_SECRET = 6
-
-
-class Downloads:
-    """The downloader as all tabs use it: scripts and styles are fetched once, and everything is logged."""
-
-    def __init__(self, crawler: Crawler, run: Run) -> None:
-        self._crawler, self._run = crawler, run
-        self.covers = run.scope.covers
-        self._assets: OrderedDict[str, Page] = OrderedDict()
-        secrets = [secret for secret in run.credentials.secrets if len(secret) >= _SHORTEST_SECRET]
-        self._secrets = {form for each in secrets for form in (each, quote(each, ""), quote_plus(each))}
-
-    def without_secrets(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "***")
-        return text
-
-    async def answer(self, call: Call, headers: dict[str, str]) -> Page:
-        """Raises `FetchFailed`, with the error page if one came."""
-        is_asset = call.kind in ("script", "style")
-        if is_asset and call.url in self._assets:
-            self._assets.move_to_end(call.url)
-            return self._assets[call.url]
-        url, log = self.without_secrets(call.url), self._run.ledger.fetches
-        key = Fetch(url, f"BROWSER {call.method}").key
-        try:
-            page = await self._download(call, headers, is_asset or call.is_background)
-        except FetchFailed as error:
-            log.add_failure(key, url, self.without_secrets(error.reason))
-            raise
-        # With no body, since replies to scripts carry tokens that we cannot recognise.
-        log.add_page(key, url, self.without_secrets(page.url), page.status, {}, None)
-        if is_asset:
-            self._assets[call.url] = page
-            while sum(len(each.body) for each in self._assets.values()) > _ASSET_BYTES_KEPT:
-                self._assets.popitem(last=False)
-        return page
-
-    async def _download(self, call: Call, headers: dict[str, str], is_undelayed: bool) -> Page:
-        meta = {MAY_LEAVE_SITE: call.kind not in ("page", "frame"), **(_ASSET_SLOT if is_undelayed else {})}
-        sent = {name: value for name, value in headers.items() if name not in _SCRAPYS_OWN}
-        try:
-            request = Request(call.url, method=call.method, body=call.body, headers=sent, meta=meta)
-            response = await self._crawler.engine.download_async(request)
-        except Exception as error:
-            raise explain(call.url, error) from error
-        given = {
-            name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
-            for name, values in response.headers.items()
-        }
-        kept = {name: value for name, value in given.items() if name not in _SPENT}
-        page = Page(
-            call.url if response.url == request.url else response.url, response.body, kept, response.status
-        )
-        if page.status >= 300 and page.status != 304:
-            raise FetchFailed(
-                call.url, f"HTTP {page.status} {responses.get(page.status, '')}".strip(), page=page
-            )
-        return page
 
 
 class Relay:

@@ -24,13 +24,13 @@ class Recognised(Block):
 
 
 @dataclass(frozen=True, slots=True)
-class _Row:
+class Row:
     key: int
     link: int | None
     texts: tuple[str, ...]
 
     @classmethod
-    def of(cls, block: Block) -> "_Row":
+    def of(cls, block: Block) -> "Row":
         link = hash(canonical(block.own_url)) if block.own_url else None
         texts = tuple(passage.text for passage in block.passages if passage.role != "context")
         return cls(hash((block.digest, link)), link, texts)
@@ -40,8 +40,8 @@ class RowTracker:
     def __init__(self) -> None:
         self.slides = False  # rows have left at one end as others came at the other
         self.has_jumped = False  # the last new rows had none in common with those before
-        self._shown: list[_Row] = []
-        self._aside: list[_Row] = []  # shown before all those, and left out of snapshots
+        self._shown: list[Row] = []
+        self._aside: list[Row] = []  # shown before all those, and left out of snapshots
         self._just_left: set[int] = set()
         self._met: Counter[int] = Counter()
         self._last_were_namesakes = False
@@ -55,7 +55,7 @@ class RowTracker:
 
     def turned(self, blocks: Sequence[Block]) -> list[Block]:
         """After a press on "next": the new page's rows, or nothing if it has no new one."""
-        rows = [_Row.of(block) for block in blocks]
+        rows = [Row.of(block) for block in blocks]
         arrivals = self._arrivals(rows, _MOST_OF_ITS_TEXT)
         is_appended = len(rows) - len(arrivals) == len(self._shown)
         if is_appended:
@@ -68,7 +68,7 @@ class RowTracker:
 
     def grown(self, blocks: Sequence[Block]) -> list[Block]:
         """After a scroll or a press on "more": the rows that have come."""
-        rows = [_Row.of(block) for block in blocks]
+        rows = [Row.of(block) for block in blocks]
         arrivals = self._arrivals(rows, 0)
         stayed = len(rows) - len(arrivals)
         left = {row.key for row in self._shown}.difference(row.key for row in rows)
@@ -85,7 +85,7 @@ class RowTracker:
         self._just_left = left if self.slides else set()
         return [self._counted(blocks[at], rows[at]) for at in fresh]
 
-    def _counted(self, block: Block, row: _Row) -> Block:
+    def _counted(self, block: Block, row: Row) -> Block:
         """Rows that read alike are different records, unless they also link alike."""
         self._met[row.key] += 1
         if row.link is not None or self._met[row.key] == 1:
@@ -93,9 +93,9 @@ class RowTracker:
         known_as = digest(block.digest, self._met[row.key])
         return Recognised(block.url, block.passages, block.language, block.own_url, known_as)
 
-    def _arrivals(self, rows: list[_Row], share: float) -> list[int]:
+    def _arrivals(self, rows: list[Row], share: float) -> list[int]:
         """The places of the rows that were not shown before, in these words or in others."""
-        reworded = self._reworded_in_place(rows, share)
+        reworded = reworded_in_place(self._shown, rows, share)
         unmatched = Counter(row.key for at, row in enumerate(self._shown) if at not in reworded)
         arrivals = []
         for at, row in enumerate(rows):
@@ -106,14 +106,15 @@ class RowTracker:
         links = {link for link in before if link is not None and before[link] == now[link] == 1}
         return [at for at in arrivals if rows[at].link not in links]
 
-    def _reworded_in_place(self, rows: list[_Row], share: float) -> set[int]:
-        """Scripts reformat dates and count minutes, but most rows keep some text that is theirs alone."""
-        uses = Counter(text for row in self._shown for text in set(row.texts))
-        alike = set()
-        for at, (old, new) in enumerate(zip(self._shown, rows, strict=False)):
-            own = [text for text in old.texts if uses[text] == 1]
-            whole = " ".join(new.texts)
-            kept = sum(len(text) for text in own if len(text) > 1 and text in whole)
-            if old.key == new.key or kept > share * sum(map(len, own)):
-                alike.add(at)
-        return alike if len(alike) >= _MOST_ROWS * len(self._shown) else set()
+
+def reworded_in_place(before: Sequence[Row], now: Sequence[Row], share: float) -> set[int]:
+    """Scripts reformat dates and count minutes, but rows keep a `share` of the text that is theirs alone."""
+    uses = Counter(text for row in before for text in set(row.texts))
+    alike = set()
+    for at, (old, new) in enumerate(zip(before, now, strict=False)):
+        own = [text for text in old.texts if uses[text] == 1]
+        whole = " ".join(new.texts)
+        kept = sum(len(text) for text in own if len(text) > 1 and text in whole)
+        if old.key == new.key or kept > share * sum(map(len, own)):
+            alike.add(at)
+    return alike if len(alike) >= _MOST_ROWS * len(before) else set()

@@ -2,6 +2,8 @@
 
 import re
 
+from lxml.html import HtmlElement
+
 from extraction.documents.page import Page
 
 _SCRIPT = re.compile(rb"<script(?![^>]*json)", re.I)
@@ -21,13 +23,16 @@ def is_script_shell(page: Page) -> bool:
         element = waiting.pop()
         text += (element.tail or "").strip()
         if element.tag not in _UNSEEN:
-            own = (element.text or "").strip()
             is_holder = element.tag in ("main", "app-root") or _HOLDER.fullmatch(element.get("id", ""))
-            has_empty_holder = has_empty_holder or bool(is_holder and not own and len(element) == 0)
-            text += own
+            has_empty_holder = has_empty_holder or bool(is_holder and _is_blank(element))
+            text += (element.text or "").strip()
             waiting += element
         if len(text.encode(errors="replace")) > _LITTLE_TEXT:
             return False
     return (
         has_empty_holder or len(text.encode(errors="replace")) < _NEXT_TO_NONE or bool(_WAITING.search(text))
     )
+
+
+def _is_blank(holder: HtmlElement) -> bool:
+    return not holder.text_content().strip() and next(holder.iter("img", "iframe", "object"), None) is None

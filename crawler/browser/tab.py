@@ -16,7 +16,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from crawler.browser.cookies import SharedCookies, session_jar
-from crawler.browser.relay import Downloads, Relay
+from crawler.browser.downloads import Downloads
+from crawler.browser.relay import Relay
 from crawler.browser.snapshot import Snapshot
 from crawler.browser.traffic import Traffic
 from extraction.documents.page import Page

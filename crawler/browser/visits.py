@@ -6,9 +6,9 @@ from contextlib import aclosing, asynccontextmanager
 
 from scrapy.crawler import Crawler
 
+from crawler.browser.downloads import Downloads
 from crawler.browser.endings import named, why_no_list
 from crawler.browser.forms import NoSuchControl, enter_form
-from crawler.browser.relay import Downloads
 from crawler.browser.shells import is_script_shell
 from crawler.browser.tab import Tab, open_tab
 from crawler.browser.walk import TabWalk

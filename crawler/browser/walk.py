@@ -9,6 +9,7 @@ from crawler.browser.data import RowData
 from crawler.browser.endings import lost_batches, why_no_list, why_stalled
 from crawler.browser.screen import Screen
 from crawler.browser.tab import Tab
+from crawler.browser.taken import Taken
 from crawler.listing import says_empty, stated_total
 from crawler.walking.host import Host
 from crawler.walking.lists import ListChooser
@@ -32,6 +33,7 @@ class TabWalk:
         self._trail, self._chooser, self._selector = trail, chooser, selector
         self._screen = Screen(tab, chooser, trail.chosen)
         self._data = RowData(tab.traffic, chooser, tab.without_secrets)
+        self._taken = Taken([])
         self._url, self._steps = tab.url, 0
         self._is_catching_up = trail.size > 0
         self._scrolls: Sequence[str] = _SCROLLS
@@ -61,9 +63,8 @@ class TabWalk:
             await tab.settle(longest=_LONGEST_FIRST_WAIT)
         sent = tab.traffic.document
         known = self._chooser.again(sent, self._trail.chosen) if sent and self._trail.size else []
-        # The same rows as were taken over HTTP, whatever scripts have since done to them.
-        if known and not all(self._trail.has_news([block]) for block in known):
-            screen.tracker.grown(known)
+        # A page that has changed since HTTP took it may hold new rows too.
+        self._taken = Taken([block for block in known if not self._trail.has_news([block])])
         if await screen.find(known):
             return True
         await tab.answer_consent(may_accept=True)
@@ -166,6 +167,7 @@ class TabWalk:
     async def _take(self, rows: Sequence[Block]) -> None:
         trail, page = self._trail, self._screen.page
         self._fetcher.keep(self._step_in_ledger(), page)
+        rows = self._taken.others(rows)
         data = self._data.behind(rows or self._screen.blocks)
         if rows and not (self._is_catching_up and not trail.has_news(rows)):
             self._is_catching_up, is_first = False, trail.pages == 0
