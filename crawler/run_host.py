@@ -19,8 +19,8 @@ from pipelines.run import Run
 
 
 class RunHost:
-    def __init__(self, run: Run, start: int, lane: Lane) -> None:
-        self._run, self._start, self._lane = run, start, lane
+    def __init__(self, run: Run, lane: Lane) -> None:
+        self._run, self._start, self._lane = run, lane.start, lane
         self._numbers = count()
         self._may_replay: bool | None = None
         self.covers, self.fail, self.warn = run.scope.covers, run.fail, run.warn
@@ -43,14 +43,14 @@ class RunHost:
         return await self._run.sources.parse(page, page.url)
 
     async def share_of_records(self, blocks: Sequence[Block]) -> float:
-        return await self._run.reader.share_of_records(blocks)
+        return await self._lane.reader.share_of_records(blocks)
 
     async def is_record_page(self, url: str) -> bool:
         try:
             source = await self._run.sources.open(url, self._start)
         except FetchFailed:
             return False
-        return bool((await self._run.reader.read_record(source.document)).cells)
+        return await self._lane.reader.is_a_record(source.document)
 
     async def deliver(self, page: Page, layout: Layout, blocks: Sequence[Block], keys: Sequence[str]) -> int:
         if blocks[0].own_url == page.url:  # it may have come from a form or the browser

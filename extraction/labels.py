@@ -31,7 +31,7 @@ def label_before(passages: Sequence[Passage], index: int) -> str:
     if not before.text or len(before.text) > _LONGEST_LABEL or before.label:
         return ""
     leads_the_row = passage.same_line and not before.same_line and not any(map(str.isdigit, before.text))
-    is_term = before.slot.rpartition(">")[2].partition(".")[0] in ("dt", "th")
+    is_term = before.slot.rpartition(">")[2][:3] in ("dt", "th", "dt.", "th.")
     is_label = leads_the_row or (is_term and before.slot != passage.slot) or before.text.endswith((":", "："))
     return before.text if is_label else ""
 

@@ -54,6 +54,12 @@ class Changes:
 
 
 @dataclass
+class SpotChecks:
+    made: int = 0
+    failed: int = 0
+
+
+@dataclass
 class Summary:
     status: Status
     records: int = 0
@@ -62,7 +68,9 @@ class Summary:
     failures: list[Failure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     filled: dict[str, int] = field(default_factory=dict)  # filled cells by column
+    cells_by_method: dict[str, int] = field(default_factory=dict)
     cells_for_review: int = 0
+    spot_checks: SpotChecks = field(default_factory=SpotChecks)
     model: ModelUse = field(default_factory=ModelUse)
     changes: Changes = field(default_factory=Changes)
     started_at: str = ""  # ISO 8601, UTC

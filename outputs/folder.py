@@ -1,11 +1,12 @@
 """The output folder, written from one pass over the records."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from extraction.rules.storage import SiteRules
 from harvest.errors import OutputError
 from harvest.job import Job
 from harvest.records import Record
@@ -14,6 +15,7 @@ from outputs.csv_table import CsvTable
 from outputs.evidence import evidence_lines
 from outputs.json_records import JsonRecords
 from outputs.json_text import json_indented
+from outputs.rules_file import RULES_FILE, write_rules
 from outputs.schema import records_schema
 from outputs.sheet import Book
 from outputs.staging import durable_file, explain, staging_folder
@@ -25,19 +27,26 @@ _SUMMARY = "summary.json"
 
 
 def write_outputs(
-    folder: Path, job: Job, records: Callable[[], Iterable[Record]], summary: Summary
+    folder: Path,
+    job: Job,
+    records: Callable[[], Iterable[Record]],
+    summary: Summary,
+    rules: Sequence[SiteRules] = (),
 ) -> list[Path]:
     """The paths written, `summary.json` last.
 
     If the workbook cannot be built, or a file cannot be replaced, the others are still written and the
     summary warns of it, before `OutputError` is raised. Other trouble leaves every file as it was.
     """
-    names = () if summary.status == "failed" else _RECORD_FILES
+    names: tuple[str, ...] = () if summary.status == "failed" else _RECORD_FILES
     errors: dict[str, OSError] = {}
     try:
         with staging_folder(folder) as staging:
             if names and (error := _build(staging, job, records(), summary)):
                 errors[_WORKBOOK] = error
+            if names and rules:
+                write_rules(staging / RULES_FILE, rules)
+                names = (*names, RULES_FILE)
             _write_json(staging / _SUMMARY, asdict(summary))
             errors |= _publish(staging, folder, [name for name in names if name not in errors])
             if errors:

@@ -31,16 +31,19 @@ def conclude(run: Run) -> None:
 def _count_cells(run: Run) -> None:
     summary = run.summary
     filled: Counter[str] = Counter()
+    methods: Counter[str] = Counter()
     rejected: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for record in run.ledger.entries.records():
         summary.records += 1
         filled.update(record.cells.keys())
+        methods.update(cell.evidence[0].method for cell in record.cells.values())
         summary.cells_for_review += sum(cell.review is not None for cell in record.cells.values())
         for column, gap in record.gaps.items():
             if gap.reason == "rejected":
                 rejected[column] += 1
                 examples.setdefault(column, gap.detail)
+    summary.cells_by_method = dict(methods.most_common())
     summary.filled = {column.path: filled[column.path] for column in run.job.columns}
     for column, count in summary.filled.items():
         if rejected[column]:

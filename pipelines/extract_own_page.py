@@ -1,7 +1,10 @@
 """Reads a record's own page when its listing block leaves a field empty or cut short."""
 
+from extraction.documents.document import Document
 from extraction.model.protocol import ReadingFailed
 from extraction.reading.merging import is_about_another, name_of, overrule
+from extraction.reading.reading import Reading
+from extraction.rules.draft import Subject
 from harvest.entries import Entry
 from harvest.halting import Halted
 from harvest.records import Gap
@@ -32,9 +35,7 @@ class ExtractOwnPagePipeline(RecordPipeline):
         """Returns the reason for whatever stays empty."""
         run, entry, record = self.run, item.entry, item.entry.record
         source = await run.sources.open(url, entry.position.start)
-        # Each field costs the embedded model seconds, and a second reading by it proves little.
-        wanted = frozenset([*record.gaps, *entry.unsure]) if run.model.is_embedded else None
-        reading = await run.reader.read_record(source.document, wanted, name_of(record, run.job.columns))
+        reading = await _reading(item, source.document, name_of(record, run.job.columns))
         if is_about_another(record, run.job.columns, reading, source.document):
             return Gap("not_stated", "the linked page is about something else", (url,))
         overrule(record, reading, entry.unsure)
@@ -43,6 +44,16 @@ class ExtractOwnPagePipeline(RecordPipeline):
         if source.problems:
             return Gap("unreadable", "; ".join(source.problems), (url,))
         return Gap("not_stated", tried=(url,))
+
+
+async def _reading(item: RecordItem, document: Document, name: str) -> Reading:
+    subject = Subject(document, (item.entry.position.page, item.entry.text_key), name)
+    async with item.turn:
+        [pending] = await item.list_state.reader.pages.submit([subject])
+    result = await pending
+    if isinstance(result, Exception):
+        raise result
+    return result[0]
 
 
 def _explain_gaps(entry: Entry, reason: Gap) -> None:

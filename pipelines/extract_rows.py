@@ -5,8 +5,9 @@ from typing import Any
 
 from extraction.documents.document import Block
 from extraction.model.protocol import ReadingFailed
-from extraction.reading.reader import BlockResult
+from extraction.reading.blocks import BlockResult, surroundings_of
 from extraction.reading.reading import Reading
+from extraction.rules.draft import Subject
 from harvest.entries import Entry, Position, digest
 from harvest.halting import Halted
 from harvest.records import Gap, Record
@@ -30,18 +31,26 @@ class ExtractRowsPipeline(Pipeline):
             self.run.ledger.entries.add_page(entries)
             item.records_found = len(entries)
             item.blocks = item.text_keys = ()
-            self.run.progress["listed"] += len(entries)
+            item.list_state.listed += len(entries)
         return item
 
     async def _read(self, item: ListingPageItem) -> list[BlockResult]:
         if item.layout == "entries":
-            return await self.run.reader.read_blocks(item.blocks)
+            return await self._read_entries(item)
         if item.layout == "links":
             return [[] for _ in item.blocks]
         try:
             return [await self.run.reader.read_unsplit(block) for block in item.blocks]
         except (ReadingFailed, Halted) as error:
             return [error for _ in item.blocks]
+
+    async def _read_entries(self, item: ListingPageItem) -> list[BlockResult]:
+        around = surroundings_of(item.blocks)
+        keyed = zip(item.blocks, item.text_keys, strict=True)
+        subjects = [Subject(block, (item.number, key), surroundings=around) for block, key in keyed]
+        async with item.turn:
+            results = await item.list_state.reader.blocks.submit(subjects)
+        return [await result for result in results]
 
     def _entries(
         self, item: ListingPageItem, first_row: int, block: Block, key: str, readings: list[Reading]

@@ -8,6 +8,7 @@ from typing import Literal
 from extraction.documents.document import Block
 from harvest.entries import Entry
 from pipelines.list_state import ListState
+from pipelines.turns import Turn
 
 # entries: each block is a record. links: each block only leads to one. unsplit: a block holds any number.
 Layout = Literal["entries", "links", "unsplit"]
@@ -16,6 +17,7 @@ Layout = Literal["entries", "links", "unsplit"]
 @dataclass(repr=False, eq=False)
 class Item:
     list_state: ListState = field(init=False)
+    turn: Turn = field(init=False)  # to be read in listing order
     done: asyncio.Future[None] = field(
         default_factory=asyncio.Future, init=False
     )  # it has left the pipelines

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +13,8 @@ from extraction.model.caller import Caller
 from extraction.model.choice import HostedLimits, choose_model
 from extraction.model.meter import Meter
 from extraction.reading.reader import Reader
+from extraction.rules.site_reader import SiteReader
+from extraction.rules.storage import SiteRules, read_rules_file
 from harvest.credentials import Credentials
 from harvest.halting import Brake
 from harvest.job import Job
@@ -21,6 +22,7 @@ from harvest.ledger import Ledger
 from harvest.scope import Scope
 from harvest.summary import Failure, Listing, Summary
 from pipelines.fetching import Fetcher
+from pipelines.list_state import ListState
 from pipelines.sources import Sources
 
 
@@ -39,7 +41,8 @@ class Run:
             settings.getint("OCHIBO_MODEL_PAGE_TOKENS"),
             settings.getfloat("OCHIBO_MODEL_TIMEOUT"),
         )
-        self.model = choose_model(job.model, os.environ, limits, notify)
+        self._pinned = read_rules_file(job_folder / job.rules) if job.rules else []
+        self.model = choose_model(job.model, os.environ, limits, notify, may_be_absent=bool(job.rules))
         meter = Meter(self.model, job.budget, self.brake)
         self.credentials = Credentials(job)
         self.tools = [load_tool(reference, job_folder) for reference in job.tools]
@@ -52,7 +55,8 @@ class Run:
         self.sources = Sources(self.fetcher, self.brake)
         listings = [Listing(start.url) for start in job.start]
         self.summary = Summary("incomplete", listings=listings, model=meter.use, started_at=started_at)
-        self.progress: Counter[str] = Counter()  # "listed" and "finished" records, for display
+        self.list_states: dict[int, ListState] = {}  # these two are by start entry
+        self.rules: dict[int, SiteRules] = {}
         self._failures: dict[Failure, None] = {}
         self.is_concluded = False
         self.feed_trouble: str | None = None
@@ -64,6 +68,10 @@ class Run:
     @property
     def failures(self) -> list[Failure]:
         return sorted(self._failures, key=lambda failure: (failure.url, failure.reason))
+
+    def site_reader(self, start: int) -> SiteReader:
+        url, checks = self.job.start[start].url, self.summary.spot_checks
+        return SiteReader(url, self.job, self.reader, self.ledger.readings, self._pinned, checks)
 
     def fail(self, url: str, reason: str) -> None:
         """Something is known to be missing, which makes the run incomplete."""

@@ -10,4 +10,4 @@ class StorePipeline(RecordPipeline):
         # An optional field that the site does not state is no gap.
         record.gaps = {c: gap for c, gap in record.gaps.items() if c in wanted or gap.reason != "not_stated"}
         self.run.ledger.entries.save(item.entry)
-        self.run.progress["finished"] += not item.is_for_gaps
+        item.list_state.finished += not item.is_for_gaps

@@ -63,7 +63,8 @@ class Command(crawl.Command):
                 raise UserError(f"Scrapy could not start. Check the job's settings; {log} has the details.")
             run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.")
             conclude(run)
-        written = write_outputs(run.folder, run.job, run.ledger.entries.records, run.summary)
+        rules = [run.rules[start] for start in sorted(run.rules) if run.job.reuse]
+        written = write_outputs(run.folder, run.job, run.ledger.entries.records, run.summary, rules)
         run.ledger.close()
         closing(run.summary, written, log)
         if run.feed_trouble:

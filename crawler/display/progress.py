@@ -39,9 +39,12 @@ class Progress:
     def line(self) -> str:
         run = self._run
         totals = [listing.stated_total for listing in run.summary.listings]
-        finished, listed = run.progress["finished"], run.progress["listed"]
+        finished = sum(state.finished for state in run.list_states.values())
+        listed = sum(state.listed for state in run.list_states.values())
         if None in totals:
-            records = f"{finished:,} of {plural(listed, 'record')} listed so far"
+            records = (
+                f"{finished:,} of {plural(listed, 'record')} listed so far" if listed else "no records yet"
+            )
         else:
             records = f"{finished:,} of {plural(sum(filter(None, totals)), 'record')}"
         parts = [plural(run.fetcher.pages, "page"), records, spending(run.summary.model), clock(run.seconds)]

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from functools import partial
 from typing import Any, Self
 
 from scrapy import Spider, signals
@@ -46,9 +45,8 @@ class HarvestSpider(Spider):
             asyncio.get_running_loop().call_later(
                 60 * minutes - run.seconds, run.brake.pull, "budget", message, 0
             )
-        drivers = [partial(self._drive, number) for number in range(len(run.job.start))]
         try:
-            async for item in dispatch(run, drivers, self.settings.getint("OCHIBO_RECORDS_IN_FLIGHT")):
+            async for item in dispatch(run, self._walk, self.settings.getint("OCHIBO_RECORDS_IN_FLIGHT")):
                 yield item
         except (asyncio.CancelledError, GeneratorExit):  # the engine is stopping
             run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.", grace=1)
@@ -66,14 +64,14 @@ class HarvestSpider(Spider):
         run.sources.close()
         await run.model.close()
 
-    async def _drive(self, number: int, lane: Lane) -> None:
-        job = self.run.job
-        start, host = job.start[number], RunHost(self.run, number, lane)
+    async def _walk(self, lane: Lane) -> None:
+        job, number = self.run.job, lane.start
+        start, host = job.start[number], RunHost(self.run, lane)
         hints = [job.about, *(f"{' '.join(column.labels)} {column.description}" for column in job.columns)]
         most_pages = self.settings.getint("OCHIBO_MAX_LIST_PAGES")
         listing = self.run.summary.listings[number]
         walk = Walk(host, start, hints, listing, most_pages, self._browsers.for_start(start, host))
-        await lane.drive(walk.run, start.url)
+        await walk.run()
 
     def _item_left(self, item: Any) -> None:
         if isinstance(item, Item) and not item.done.done():

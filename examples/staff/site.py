@@ -12,6 +12,8 @@ _ROLES = ["Astronomer", "Senior Astronomer", "Telescope Operator", "Optical Engi
 _INTERESTS = ["variable stars", "comets", "solar flares", "mirror coatings", "old star charts"]
 _PAGE_SIZE = 20
 
+HEADCOUNT = 240
+
 
 @dataclass(frozen=True)
 class Person:
@@ -27,7 +29,7 @@ class Person:
         return "/staff/" + self.name.lower().replace(" ", "-")
 
 
-def people(count: int = 240) -> list[Person]:
+def people(count: int) -> list[Person]:
     rng = random.Random(1)
     names = sorted(rng.sample([(family, given) for given in _GIVEN for family in _FAMILY], count))
     return [
@@ -43,15 +45,16 @@ def people(count: int = 240) -> list[Person]:
     ]
 
 
-def known_values() -> list[dict[str, object]]:
+def known_values(count: int = HEADCOUNT) -> list[dict[str, object]]:
     """What a right harvest holds."""
     return [
-        {"name": p.name, "role": p.role, "email": p.email, "joined": p.joined.isoformat()} for p in people()
+        {"name": p.name, "role": p.role, "email": p.email, "joined": p.joined.isoformat()}
+        for p in people(count)
     ]
 
 
-def pages() -> dict[str, bytes]:
-    staff = people()
+def pages(count: int = HEADCOUNT) -> dict[str, bytes]:
+    staff = people(count)
     site = {person.path: _profile(person) for person in staff}
     for number, first in enumerate(range(0, len(staff), _PAGE_SIZE), 1):
         site[f"/staff?page={number}"] = _listing(staff[first : first + _PAGE_SIZE], number, len(staff))
@@ -86,4 +89,5 @@ def _page(title: str, main: str) -> bytes:
     )
     return f"""<!doctype html><html lang="en-GB"><head><meta charset="utf-8">
 <title>{title} | Example Observatory</title></head><body><header><nav><ul>{menu}</ul></nav></header>
-<main>{main}</main><footer>A fictional site. Write to office@observatory.example.</footer></body></html>""".encode()
+<main>{main}</main>
+<footer>A fictional site. Write to office@observatory.example.</footer></body></html>""".encode()

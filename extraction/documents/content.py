@@ -20,6 +20,11 @@ _MENU_NAME = re.compile(
 _FOOTER_NAME = re.compile(r"(?:^|\s)(?:(?:site|page|global|l)[_-]?)?footer(?:$|\s)", re.I)
 _RELATED = re.compile(r"related|also|recommend|similar|popular|recent|関連|おすすめ|人気|新着", re.I)
 _SITE_WIDE_TYPES = frozenset(["WebSite", "WebPage", "BreadcrumbList", "ItemList", "SiteNavigationElement"])
+_ADVERT = re.compile(
+    r"(?:^|\s)(?:ads?|advert(?:s|isement|ising)?|adsbygoogle|ad[_-](?:slot|unit|banner|box|container)|banner[_-]ad|sponsored)(?:$|\s)",
+    re.I,
+)
+_LONGEST_ADVERT = 300  # on a site of job or classified ads, the record itself may be named so
 _LONG_TEXT = 80
 
 
@@ -48,7 +53,7 @@ def _is_furniture(element: HtmlElement) -> bool:
     if not element.attrib and tag not in ("header", "footer", "aside"):
         return False
     role, names = element.get("role"), f"{element.get('id', '')} {element.get('class', '')}"
-    if role in _FURNITURE_ROLES:
+    if role in _FURNITURE_ROLES or (_ADVERT.search(names) and len(element.text_content()) < _LONGEST_ADVERT):
         return element.find(".//h1") is None
     if tag in ("header", "footer") or role in _FRAME_ROLES or _FOOTER_NAME.search(names):
         return _frames_the_site(element)

@@ -26,6 +26,7 @@ class Passage:
     links: tuple[Link, ...] = ()
     slot: str = ""  # its place in the template, the same on every page of that template
     same_line: bool = False  # it continues the passage before, as the next cell of a row does
+    parts: tuple[tuple[str, str], ...] = ()  # its inline elements, by name and text; an icon has no text
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
@@ -22,6 +22,8 @@ _INLINE = frozenset(
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\u200b\u2060\ufeff\xad]")
 _CUT_SHORT = re.compile(r"\s*(?:\.\.\.|…+)$")
+_STRIPE = re.compile(r"(?:\w+[-_])?(?:odd|even|alt|first|last)(?:[-_]?row)?|active|clearfix", re.I)
+_CONTAINERS = frozenset(["div", "section", "table", "ul", "dl"])
 _VARYING = re.compile(r"\d+")
 
 Skip = Callable[[HtmlElement], bool]
@@ -38,14 +40,21 @@ def render(page: Page, elements: Sequence[HtmlElement], skip: Skip | None = None
 
 
 def slot_of(element: HtmlElement) -> str:
-    """The element and its two nearest ancestors, by tag and first class."""
+    """The element and its two nearest ancestors."""
     steps: list[str] = []
     current: HtmlElement | None = element
     while current is not None and current.tag != "body" and len(steps) < 3:
-        classes = current.get("class", "").split()
-        steps.append(f"{current.tag!s}.{_VARYING.sub('', classes[0])}" if classes else str(current.tag))
+        steps.append(_name(str(current.tag), current.get("class"), current.get("id")))
         current = current.getparent()
     return ">".join(reversed(steps))
+
+
+@lru_cache(maxsize=4096)
+def _name(tag: str, classes: str | None, identifier: str | None) -> str:
+    """By tag and first class, leaving out what differs from one record to the next."""
+    if name := next((name for name in (classes or "").split() if not _STRIPE.fullmatch(name)), None):
+        return f"{tag}.{_VARYING.sub('', name)}"
+    return f"{tag}#{identifier}" if identifier and identifier.isalpha() and tag in _CONTAINERS else tag
 
 
 class _Renderer:
@@ -59,6 +68,8 @@ class _Renderer:
         self._words: list[str] = []
         self._links: list[Link] = []
         self._anchors: list[tuple[str, int]] = []  # open links, and where their words begin
+        self._parts: list[tuple[str, str]] = []
+        self._lines = 0
         self._same_line = False
         self._shown_cells: set[HtmlElement] = set()
         self._repeat_merged_cells = True
@@ -85,6 +96,8 @@ class _Renderer:
 
     def _enter(self, element: HtmlElement, label: str = "") -> None:
         tag = element.tag
+        if tag == "svg":
+            self._icon(element)
         if not isinstance(tag, str) or tag in UNSEEN_TAGS or (self._skip and self._skip(element)):
             return
         if tag == "tr" and self._enter_row(element):
@@ -141,11 +154,25 @@ class _Renderer:
     def _open_inline(self, element: HtmlElement) -> None:
         if self._abuts_a_separate_thing(element):
             self._words.append(" ")
+        self._todo.append(partial(self._close_inline, element, len(self._words), self._lines))
         if element.tag == "a" and (url := self._address(element.get("href"))):
             self._anchors.append((url, len(self._words)))
             self._todo.append(partial(self._close_link, element, len(self._passages)))
         elif element.tag == "time" and (moment := element.get("datetime")):
             self._todo.append(partial(self._add_moment, element, moment))
+
+    def _close_inline(self, element: HtmlElement, begin: int, lines_before: int) -> None:
+        if self._lines != lines_before:
+            return
+        if text := tidy("".join(self._words[begin:])):
+            self._parts.append((_name(str(element.tag), element.get("class"), None), text))
+        elif element.tag in ("i", "span") and len(element) == 0:
+            self._icon(element)
+
+    def _icon(self, element: HtmlElement) -> None:
+        drawing = "".join(use.get("href") or use.get("xlink:href") or "" for use in element.iter("use"))
+        if name := f"{element.get('class', '')} {drawing}".strip():
+            self._parts.append((name, ""))
 
     def _abuts_a_separate_thing(self, element: HtmlElement) -> bool:
         """Style sheets put space between `<span class=a>Leeds</span><span class=b>2024</span>`."""
@@ -198,8 +225,13 @@ class _Renderer:
         if text or self._links:
             element, role, label = self._frames[-1]
             where, links = self._page.xpath_of(element), tuple(dict.fromkeys(self._links))
-            self._passages.append(Passage(text, where, role, label, links, slot_of(element), self._same_line))
+            passage = Passage(
+                text, where, role, label, links, slot_of(element), self._same_line, tuple(self._parts)
+            )
+            self._passages.append(passage)
             self._same_line = False
+        self._lines += 1
         self._words.clear()
+        self._parts.clear()
         self._links.clear()
         self._anchors = [(url, 0) for url, _ in self._anchors]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from extraction.model.embedded import LOCAL_PREFIX, STARTER_MODEL, EmbeddedModel
 from extraction.model.hosted import HostedModel
-from extraction.model.protocol import Model
+from extraction.model.protocol import Model, ModelUnusable, Question, Reply
 from harvest.errors import JobError
 
 DEFAULT_HOSTED_MODEL = "gpt-4o-mini"
@@ -19,9 +19,29 @@ class HostedLimits:
     timeout: float
 
 
+@dataclass
+class _AbsentModel:
+    name: str
+    message: str
+    is_embedded = False
+    concurrency = 1
+    piece_tokens = 8000
+
+    async def complete(self, question: Question, most_output_tokens: int | None) -> Reply:
+        raise ModelUnusable(self.message)
+
+    async def close(self) -> None:
+        pass
+
+
 def choose_model(
-    name: str | None, environment: Mapping[str, str], limits: HostedLimits, notify: Callable[[str], None]
+    name: str | None,
+    environment: Mapping[str, str],
+    limits: HostedLimits,
+    notify: Callable[[str], None],
+    may_be_absent: bool,
 ) -> Model:
+    """With `may_be_absent`, a missing key is an error only once a page needs the model."""
     key = environment.get("OPENAI_API_KEY", "").strip()
     base_url = environment.get("OPENAI_BASE_URL", "").strip()
     name = (
@@ -32,10 +52,15 @@ def choose_model(
     if name.startswith(LOCAL_PREFIX):
         return EmbeddedModel(name, notify)
     if not key and not base_url:
-        raise JobError(
+        message = (
             f'The model "{name}" needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own. '
             "Set one in the environment or in .env, or remove `model` to use the embedded model."
         )
+        if may_be_absent:
+            return _AbsentModel(
+                name, f"The pinned rules cannot vouch for a page: the site has changed. {message}"
+            )
+        raise JobError(message)
     if base_url and not base_url.startswith(("http://", "https://")):
         raise JobError(
             "OPENAI_BASE_URL must begin with http:// or https://, as in http://localhost:11434/v1."

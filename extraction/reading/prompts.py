@@ -9,7 +9,7 @@ from extraction.model.protocol import Question
 from harvest.fields import Field
 from harvest.urls import host_of
 
-ROWS_KEY = "_records"
+_ROWS_KEY = "_records"
 
 _RULES = (
     "Copy each value exactly as the text writes it: do not reformat, translate or complete it. "
@@ -45,7 +45,7 @@ class Prompter:
             f"You read a list of: {self._about}. {task}, in order; none for text that is not such a record."
         )
         text = "\n---\n".join(self.text(document, is_block=is_split) for document in documents)
-        schema = _object({ROWS_KEY: {"type": "array", "items": _record_schema(self.fields)}})
+        schema = _object({_ROWS_KEY: {"type": "array", "items": _record_schema(self.fields)}})
         return Question("list", documents[0].url, self._messages(task, text), schema, can_split=True)
 
     def record(self, document: Document, purpose: str, name: str = "") -> Question:
@@ -83,6 +83,11 @@ class Prompter:
         rules = [_RULES, *[_INFER_RULE] * any(leaf.infer for leaf in _leaves(self.fields))]
         system = "\n".join([task, " ".join(rules), "Fields:", *_described(self.fields)])
         return [{"role": "system", "content": system}, {"role": "user", "content": text}]
+
+
+def rows_of(answer: dict[str, Any]) -> list[Any]:
+    rows = answer.get(_ROWS_KEY)
+    return rows if isinstance(rows, list) else []
 
 
 def _lines(passages: Sequence[Passage], is_shown: Callable[[Link], bool], with_images: bool) -> Iterator[str]:

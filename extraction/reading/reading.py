@@ -1,5 +1,6 @@
 """What one source says about one record."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from extraction.grounding import Span
@@ -20,6 +21,14 @@ class Reading:
         self.spans.pop(column, None)
         self.unsure.discard(column)
         self.rejected[column] = reason
+
+    def copy(self) -> "Reading":
+        return Reading(dict(self.cells), dict(self.rejected), set(self.unsure))
+
+    def take(self, other: "Reading", columns: Collection[str]) -> None:
+        self.cells |= {column: cell for column, cell in other.cells.items() if column in columns}
+        self.rejected |= {column: reason for column, reason in other.rejected.items() if column in columns}
+        self.unsure |= other.unsure.intersection(columns)
 
     def add_missing(self, other: "Reading") -> None:
         """Spans are not taken over, since they point into the other source."""

@@ -67,7 +67,8 @@ class Witness:
         owners += [
             other
             for other in self._all_columns[: self._all_columns.index(field)]
-            if reading.spans.get(other.path) == [span] and not (field.infer or other.infer)
+            if any(_overlap(span, theirs) for theirs in reading.spans.get(other.path, ()))
+            and not (field.infer or other.infer)
         ]
         if owners and not field.infer:
             reading.drop(column, f'the model gave "{span.text}", which is the value of {owners[0].name}')
@@ -77,6 +78,10 @@ class Witness:
         review = f"{where} {field.name}, and the embedded model often chooses wrongly."
         reading.cells[column] = replace(cell, review=cell.review or review)
         reading.unsure.add(column)
+
+
+def _overlap(first: Span, second: Span) -> bool:
+    return first.first == second.first and first.start < second.end and second.start < first.end
 
 
 def labelled_cells(field: Field, maker: CellMaker) -> list[tuple[Cell, Span]]:

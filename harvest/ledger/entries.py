@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, and_, bindparam, insert, select, tuple_, update
+from sqlalchemy import Row, Select, and_, bindparam, delete, insert, select, tuple_, update
 
 from harvest.entries import Entry, Position, digest
 from harvest.ledger.codec import decode_record, encode_record
@@ -59,6 +59,11 @@ class EntryStore:
         """The entry is a record of the run."""
         self._database.queue(_NAME, self._at(position) | {"record_id": record_id})
         self._database.commit_if_due()
+
+    def discard(self, start: int) -> None:
+        self._database.execute(
+            delete(entries).where(entries.c.run_id == self._run_id, entries.c.start == start)
+        )
 
     def at(self, position: Position) -> Entry:
         return _entry(self._database.execute(select(entries).where(_AT), self._at(position)).one())

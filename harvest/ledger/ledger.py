@@ -11,6 +11,7 @@ from harvest.ledger.calls import CallLog
 from harvest.ledger.database import Database
 from harvest.ledger.entries import EntryStore
 from harvest.ledger.fetches import FetchLog
+from harvest.ledger.readings import ReadingStore
 from harvest.ledger.tables import runs
 from harvest.summary import Summary
 
@@ -30,6 +31,7 @@ class Ledger:
         database.commit()
         self.fetches = FetchLog(database, self.run_id, first_unended_run=last_ended + 1)
         self.calls = CallLog(database, self.run_id)
+        self.readings = ReadingStore(database, self.run_id, last_ended)
         self.entries = EntryStore(database, self.run_id)
 
     def commit(self) -> None:

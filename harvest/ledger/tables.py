@@ -58,6 +58,28 @@ calls = Table(
     Index("calls_by_key", "key"),
 )
 
+readings = Table(
+    "readings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", Integer, nullable=False),
+    Column("key", Text, nullable=False),  # of the document's text and the model
+    Column("loose_key", Text, nullable=False),  # the same, without timestamps and tokens
+    Column("reading", Text, nullable=False),
+    Index("readings_by_key", "key"),
+    Index("readings_by_loose_key", "loose_key"),
+)
+
+rules = Table(
+    "rules",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", Integer, nullable=False),
+    Column("start_url", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("templates", Text, nullable=False),
+)
+
 steps = Table(
     "steps",
     metadata,

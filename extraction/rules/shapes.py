@@ -1,0 +1,45 @@
+"""What a value looks like. A rule answers only for values that look like those it was shown."""
+
+import re
+
+from extraction.vocabulary import normal
+from harvest.fields import Field
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_DIGITS = re.compile(r"\d+(?:st|nd|rd|th)?")
+_CALENDAR_WORD = re.compile(
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|\b[ap]m\b"
+    r"|(?<=\()[月火水木金土日](?=[)曜])"
+)
+_WORDS = re.compile(r"[^\W\d]+(?:[ '’.・-]+[^\W\d]+)*")
+_PLACEHOLDER = re.compile(
+    r"\W*(?:n/?a|none|nil|null|tb[acd]|unknown|not [a-z ]{3,20}|no [a-z ]{3,20}|to be [a-z]+|see [a-z ]+"
+    r"|なし|無し|未定|不明|非公開|該当なし|.*参照)?\W*"
+)
+_SEPARATORS = ",;/|(、"
+_LENGTHS = (80, 400)
+
+
+def skeleton(text: str) -> str:
+    """`K0417-22` is `a9-9`, and `Ashgrove Ltd` is `a`."""
+    return _NUMBER.sub("9", _WORDS.sub("a", normal(text[:200])))
+
+
+def shape(text: str, field: Field, is_heading: bool, is_bare: bool) -> set[str]:
+    """`is_bare` is for a value among others with no label, which only its look tells apart."""
+    kind, plain = (field.item or field).kind, normal(text)
+    if kind in ("integer", "number"):
+        return {_NUMBER.sub("9", plain)[:60]}
+    if kind in ("date", "datetime", "time"):
+        return {_DIGITS.sub("9", _CALENDAR_WORD.sub("a", plain))[:60]}
+    if len(plain) < 30 and _PLACEHOLDER.fullmatch(plain):
+        return {f"placeholder {plain}"}
+    if is_bare:
+        return {skeleton(text)}
+    if is_heading or kind != "text":
+        return {"text"}
+    has_digits = any(map(str.isdigit, plain))
+    traits = {"words" if not has_digits else "words and digits" if any(map(str.isalpha, plain)) else "digits"}
+    if len(plain) <= _LENGTHS[0]:
+        traits.update(f"has {mark}" for mark in (*_SEPARATORS, "@") if mark in plain)
+    return traits | {f"over {length} characters" for length in _LENGTHS if len(plain) > length}

@@ -1,0 +1,120 @@
+"""Templates as plain data, for the ledger and for `rules.yaml`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from extraction.rules.rule import Rule
+from extraction.rules.template import Template
+from harvest.errors import JobError
+from harvest.job_file.saved_text import read_saved_text
+
+_ANCHORS = {
+    "label": 'labelled "{key}"',
+    "link": "with a link to {key}",
+    "start": 'that begins "{key}"',
+    "previous": 'after "{key}"',
+    "position": "with no label",
+    "shape": 'shaped like "{key}"',
+    "first": "that comes first",
+}
+_CUTS = {
+    "text": "the text",
+    "lines": "all lines",
+    "link": "the link",
+    "element": "the {mark} element",
+    "between": 'the text between "{mark}" and "{until}"',
+    "split": 'the text split at "{mark}"',
+}
+
+
+@dataclass
+class SiteRules:
+    start: str
+    blocks: list[Template] = field(default_factory=list)  # for the entries of a list
+    pages: list[Template] = field(default_factory=list)  # for records' own pages
+    other_lists: list[list[str]] = field(default_factory=list)  # the slots of lists that held no records
+
+    def usable_by(self, definitions: Mapping[str, str], is_pinned: bool) -> "SiteRules":
+        """Pinned rules are the user's to keep in step with the job; others lapse when their field changes."""
+
+        def usable(template: Template) -> Template:
+            columns = {
+                name: rules
+                for name, rules in template.columns.items()
+                if name in definitions and (is_pinned or rules.definition == definitions[name])
+            }
+            return Template(template.known, columns, is_pinned)
+
+        return replace(self, blocks=list(map(usable, self.blocks)), pages=list(map(usable, self.pages)))
+
+
+@dataclass
+class _RulesFile:
+    __pydantic_config__ = ConfigDict(extra="ignore")
+    format: Literal[1]
+    sites: list[SiteRules]
+
+
+@cache
+def _adapter() -> TypeAdapter[_RulesFile]:
+    return TypeAdapter(_RulesFile)
+
+
+def to_data(sites: Sequence[SiteRules]) -> dict[str, Any]:
+    data: dict[str, Any] = _ordered(_adapter().dump_python(_RulesFile(1, list(sites)), exclude_defaults=True))
+    return data
+
+
+def from_data(data: Any) -> list[SiteRules]:
+    return _adapter().validate_python(data).sites
+
+
+def read_rules_file(path: Path) -> list[SiteRules]:
+    """Raises `JobError`."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    fix = "Copy rules.yaml from the output folder of a run."
+    try:
+        sites = from_data(YAML(typ="safe").load(read_saved_text(path)))
+    except YAMLError as error:
+        raise JobError(f"{path} is not valid YAML: {' '.join(str(error).split())}. {fix}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise JobError(
+            f"{path} is not a rules file: {'.'.join(map(str, first['loc']))}: {first['msg']}. {fix}"
+        ) from None
+    return sites
+
+
+def describe(rule: Rule) -> str:
+    words = {"key": rule.key, "mark": rule.mark, "until": rule.until}
+    cut, anchor = _CUTS[rule.cut].format(**words), _ANCHORS[rule.by].format(**words)
+    piece = (
+        ""
+        if rule.of_pieces == 1
+        else f" (part {rule.piece + 1} of {rule.of_pieces})"
+        if rule.of_pieces
+        else " (each)"
+    )
+    which = "the" if rule.of == 1 else f"number {rule.nth + 1} of {rule.of}" if rule.of else "every"
+    return f"{cut}{piece} of {which} {rule.slot} {anchor}"
+
+
+def _ordered(value: Any) -> Any:
+    """Sets are sorted, each rule gets a sentence, and the long lists go last."""
+    if isinstance(value, set):
+        return sorted(value)
+    if isinstance(value, list):
+        return list(map(_ordered, value))
+    if not isinstance(value, dict):
+        return value
+    is_trusted_rule = isinstance(value.get("rule"), dict) and isinstance(value.get("support"), int)
+    says = {"says": describe(Rule(**value["rule"]))} if is_trusted_rule else {}
+    keys = sorted((key for key in value if key != "is_pinned"), key=lambda key: isinstance(value[key], set))
+    return says | {key: _ordered(value[key]) for key in keys}

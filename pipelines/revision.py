@@ -1,0 +1,30 @@
+"""Going back on what was read, when later pages show that a rule or a reading was wrong."""
+
+from extraction.rules.site_reader import SiteReader
+from harvest.summary import Listing
+from pipelines.run import Run
+
+
+def start_over(run: Run, start: int, reader: SiteReader) -> bool:
+    """Forgets a list's entries after a failed spot check. False if the run is stopping instead."""
+    url, columns = run.job.start[start].url, ", ".join(f"`{column}`" for column in reader.retired)
+    if run.brake.cause:
+        run.warn(f"A spot check of {url} failed for {columns}. Cells that rules filled there may be wrong.")
+        return False
+    run.warn(f"A spot check of {url} failed for {columns}, so the model read those cells again.")
+    run.ledger.entries.discard(start)
+    run.summary.listings[start] = Listing(url)
+    return True
+
+
+def apply_corrections(run: Run, start: int, reader: SiteReader) -> None:
+    entries = run.ledger.entries
+    for correction in reader.corrections():
+        page, text_key = correction.origin
+        for entry in entries.of_page(start, page):
+            cell = entry.record.cells.get(correction.column)
+            is_as_read = (cell and cell.evidence) == (correction.before and correction.before.evidence)
+            if entry.text_key == text_key and is_as_read:
+                entry.record.cells[correction.column] = correction.after
+                entry.record.gaps.pop(correction.column, None)
+                entries.save(entry)
