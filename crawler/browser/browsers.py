@@ -45,7 +45,7 @@ class Browsers:
         is_wanted = page.kind == "html" and (
             is_script_shell(page) if start.browser is None else start.browser
         )
-        if not is_wanted:
+        if not is_wanted or not page.url.startswith("http"):
             return page
         fetch = Fetch(page.url, "DRAWN")
         if (stored := run.fetcher.stored(fetch)) and stored.is_current:
@@ -64,6 +64,8 @@ class _StartBrowsing:
         self._needs_form = start.form is not None
 
     async def walk(self, url: str, trail: Trail, chooser: ListChooser, is_needed: bool = True) -> Stop | None:
+        if not url.startswith("http"):  # a saved page's scripts would have no site to ask
+            return Stop.BROWSER_NEEDED if is_needed and trail.size else None
         needs_form, self._needs_form = self._needs_form, False
         size_before = trail.size
         try:

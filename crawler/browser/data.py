@@ -25,11 +25,11 @@ _ELLIPSIS = re.compile(r"\s*(?:…|\.\.\.)$")
 class _Records:
     """One list in one reply. Each record answers for one row."""
 
-    def __init__(self, page: Page, blocks: Sequence[Block]) -> None:
-        self.page, self.blocks = page, blocks
+    def __init__(self, page: Page, found: JsonList) -> None:
+        self.page, self.blocks, self.keys = page, found.blocks, found.records.keys
         self._used: set[int] = set()
         self._holders: dict[str, list[int]] = defaultdict(list)
-        for at, block in enumerate(blocks):
+        for at, block in enumerate(self.blocks):
             for value in {_bare(passage.text) for passage in block.passages}:
                 self._holders[value].append(at)
 
@@ -56,6 +56,8 @@ class RowData:
         self._traffic, self._chooser, self._without_secrets = traffic, chooser, without_secrets
         self._read: WeakSet[Call] = WeakSet()
         self._replies: deque[list[_Records]] = deque(maxlen=_REPLIES_KEPT)
+        self._keys: tuple[str, ...] | None = None  # where in a reply the list's records are
+        self._met: set[int] = set()
 
     def behind(self, rows: Sequence[Block]) -> tuple[Page, list[Block], bool] | None:
         """The reply that these rows came from, the rows with its data, and whether that is all they hold."""
@@ -65,6 +67,7 @@ class RowData:
                 self._note(call, call.reply, rows)
         for records in (each for lists in reversed(self._replies) for each in lists):
             if found := records.match(rows):
+                self._keys = records.keys
                 pairs = [(records.blocks[at], row) for at, row in zip(found, rows, strict=True)]
                 is_enough = all(_says_all(record, row) for record, row in pairs)
                 return (
@@ -74,16 +77,28 @@ class RowData:
                 )
         return None
 
+    def unshown(self, since: float) -> Call | None:
+        """A reply with more of the list's records, none of which reached the screen."""
+        for call in self._traffic.replies(since):
+            if call.reply and call.endpoint in self._traffic.feeders:
+                lists = (each for each in self._lists_in(call.reply) if each.records.keys == self._keys)
+                if any(self._met.isdisjoint(hash(block.digest) for block in each.blocks) for each in lists):
+                    return call
+        return None
+
+    def _lists_in(self, reply: Page) -> list[JsonList]:
+        candidates = self._chooser.candidates(reply)[:3] if reply.kind == "json" else []
+        return [each for each in candidates if isinstance(each, JsonList)]
+
     def _note(self, call: Call, reply: Page, rows: Sequence[Block]) -> None:
         if call.kind != "data":
             return
         if _mentions(reply, rows):
             self._traffic.feeders.add(call.endpoint)
-        if reply.kind == "json":
-            page = Page(self._without_secrets(reply.url), reply.body, reply.headers)
-            lists = [each for each in self._chooser.candidates(page)[:3] if isinstance(each, JsonList)]
-            if lists:
-                self._replies.append([_Records(page, each.blocks) for each in lists])
+        page = Page(self._without_secrets(reply.url), reply.body, reply.headers)
+        if lists := self._lists_in(page):
+            self._met.update(hash(block.digest) for each in lists for block in each.blocks)
+            self._replies.append([_Records(page, each) for each in lists])
 
 
 def _mentions(reply: Page, rows: Sequence[Block]) -> bool:

@@ -5,11 +5,13 @@ from crawler.browser.screen import Screen
 from crawler.browser.tab import Tab
 from crawler.browser.traffic import Call, Traffic
 from crawler.listing import find_wall, says_empty
+from extraction.documents.content import content_of
 from extraction.documents.page import Page
 from harvest.stops import Stop
 from pipelines.fetching import FetchFailed
 
 _PAST_THE_END = (404, 410, 416)
+_LITTLE_TEXT = 300
 
 
 def named(failure: FetchFailed) -> FetchFailed:
@@ -33,6 +35,9 @@ def why_no_list(tab: Tab, page: Page) -> FetchFailed | None:
         return None
     if says_empty(page):
         failed = [call for call in failed if call.kind != "script"]
+    elif sum(len(passage.text) for passage in content_of(page).passages) > _LITTLE_TEXT:
+        # Many a page that reads well without its scripts has a dead one, or asks in vain who is logged in.
+        failed = [call for call in failed if call.kind == "page" or _is_an_outage(call)]
     failed.sort(key=lambda call: (not call.is_on_site, call.kind == "script"))
     return _failure(failed[0]) if failed else None
 
@@ -105,6 +110,13 @@ def _refusal(call: Call) -> FetchFailed | None:
         return FetchFailed(call.url, "the request for more rows was answered with an error")
     wall = find_wall(reply)
     return FetchFailed(call.url, f"the site says: {wall.quote}", wall.stop) if wall else None
+
+
+def _is_an_outage(call: Call) -> bool:
+    page = call.failure.page if call.failure else None
+    return (
+        call.kind == "data" and call.is_on_site and (page is None or page.status == 429 or page.status >= 500)
+    )
 
 
 def _is_absent(call: Call) -> bool:

@@ -9,7 +9,7 @@ from harvest.entries import digest
 from harvest.urls import canonical
 
 _MOST_ROWS = 0.8
-_MOST_OF_ITS_TEXT = 0.75
+_MOST_OF_ITS_TEXT, _HALF_OF_ITS_TEXT = 0.75, 0.5
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class RowTracker:
     def grown(self, blocks: Sequence[Block]) -> list[Block]:
         """After a scroll or a press on "more": the rows that have come."""
         rows = [Row.of(block) for block in blocks]
-        arrivals = self._arrivals(rows, 0)
+        arrivals = self._arrivals(rows, _MOST_OF_ITS_TEXT if self.slides else _HALF_OF_ITS_TEXT)
         stayed = len(rows) - len(arrivals)
         left = {row.key for row in self._shown}.difference(row.key for row in rows)
         fresh = [at for at in arrivals if rows[at].key not in self._just_left]

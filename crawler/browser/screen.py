@@ -28,6 +28,7 @@ class Screen:
         self.page = Snapshot(tab.url, b"")
         self.blocks: Sequence[Block] = []
         self._tab, self._chooser, self._chosen = tab, chooser, chosen
+        self._has_blanks = False
         self._tried: set[int] = set()
 
     async def find(self, known: Sequence[Block] = ()) -> bool:
@@ -54,6 +55,9 @@ class Screen:
         """Look again. A list that has gone when the page is at rest may have changed its markup."""
         known = self.blocks
         if not await self._look_again() and not (is_at_rest and await self.find(known)):
+            return []
+        # Batches come in any order, and scrolling on would leave behind the rows that are still blank.
+        if self._tab.traffic.awaited and (self.tracker.slides or self._has_blanks):
             return []
         return self.tracker.turned(self.blocks) if is_turned else self.tracker.grown(self.blocks)
 
@@ -84,7 +88,10 @@ class Screen:
 
     async def _read(self, frame: Frame, whole: bool = True) -> tuple[Snapshot, list[Block]]:
         page = await self._tab.snapshot(frame, whole)
-        return page, _filled(self._chooser.again(page, self._chosen))
+        blocks = self._chooser.again(page, self._chosen)
+        filled = _filled(blocks)
+        self._has_blanks = len(filled) < len(blocks)
+        return page, filled
 
 
 def _filled(blocks: Sequence[Block]) -> list[Block]:

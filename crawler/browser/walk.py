@@ -39,6 +39,7 @@ class TabWalk:
         self._scrolls: Sequence[str] = _SCROLLS
         self._scrolling_pays: bool | None = None
         self._pressing_pays = False
+        self._longest_page = 0
         self._fruitless: Press | None = None
         self._may_have_skipped = False
 
@@ -84,10 +85,13 @@ class TabWalk:
             raise trouble
         if self._trail.size:
             raise FetchFailed(page.url, "the browser does not show the list, so it could not go on with it")
-        for call in self._tab.traffic.failures():
-            if call.failure and call.kind == "frame":
+        for call in sorted(self._tab.traffic.failures(), key=lambda call: call.kind != "frame"):
+            if call.failure and call.kind in ("frame", "data", "script"):
                 url = self._tab.without_secrets(call.url)
-                self._host.warn(f"The frame {url} was not loaded: {call.failure.reason}.")
+                self._host.warn(
+                    f"{page.url} showed no list, and could not load {url}: {call.failure.reason}."
+                )
+                break
         return Stop.EMPTY_LIST if says_empty(page) else None
 
     def _count_step(self) -> None:
@@ -133,10 +137,13 @@ class TabWalk:
 
     async def _press(self) -> list[Block]:
         tab, screen = self._tab, self._screen
+        if rows := await self._rest_of_the_page():
+            return rows
         # Twice, since a script may redraw a control under us, or not yet be listening to it.
         for _ in range(2):
             if (press := find_press(screen.page, self._selector)) is None:
                 break
+            self._longest_page = max(self._longest_page, len(screen.blocks)) if press.turns_the_page else 0
             await tab.begin_step()
             if press.url:
                 with suppress(FetchFailed):  # it stays in the traffic, to be judged with the rest
@@ -152,6 +159,11 @@ class TabWalk:
             if self._pressing_pays or tab.traffic.last_active > tab.traffic.step_began or self._is_broken():
                 break
         return []
+
+    async def _rest_of_the_page(self) -> list[Block]:
+        """A page that is shorter than those before it may be only half drawn."""
+        is_short = len(self._screen.blocks) < self._longest_page
+        return await self._wait(False, _PATIENCE / 2) if is_short else []
 
     def _patience(self) -> float:
         is_sure_of_more = self._trail.shortfall and (self._scrolling_pays or self._pressing_pays)
@@ -188,13 +200,16 @@ class TabWalk:
         has_moved = self._pressing_pays or bool(self._scrolling_pays)
         troubles = lost_batches(tab.traffic, may_have_ended=not press and not trail.shortfall)
         troubles += filter(None, [why_stalled(tab, self._screen, since, press, has_moved)])
+        if not troubles and (call := self._data.unshown(since)):
+            troubles.append(FetchFailed(call.url, "the list stalled: more records came, and none was shown"))
         if self._may_have_skipped:
             troubles.append(FetchFailed(self._url, "the list jumped as it scrolled, so rows may be missing"))
         if troubles and not trail.matches_total:
             for trouble in troubles:
                 self._host.fail(tab.without_secrets(trouble.url), tab.without_secrets(trouble.reason))
             return troubles[0].stop
-        if press and not self._pressing_pays and not trail.matches_total:
+        is_explained = self._pressing_pays and press and (press.turns_the_page or tab.traffic.replies(since))
+        if press and not is_explained and not trail.matches_total:
             self._host.warn(f'Pressing "{press.label}" on {self._url} brought no new rows.')
         if not self._screen.blocks:
             return Stop.EMPTY_PAGE

@@ -25,6 +25,7 @@ from crawler.paging.controls import (
     with_wrappers,
 )
 from crawler.paging.links import judge_label
+from crawler.paging.ranking import next_steps
 from crawler.paging.surroundings import (
     in_calendar,
     in_carousel,
@@ -36,6 +37,7 @@ from crawler.paging.surroundings import (
 from crawler.paging.targets import stays
 from crawler.paging.words import meaning_of, numbers_of
 from extraction.documents.page import Page
+from harvest.selectors import select
 
 _NAMED_HOLDERS = (
     "(//div|//span|//li|//p)[@class[contains(., 'more') or contains(., 'More') or contains(., 'next')]]"
@@ -65,10 +67,13 @@ class ScriptControl:
     text: str
 
 
-def script_control(page: Page) -> ScriptControl | None:
-    """An enabled control that leads on and that only a browser can follow."""
+def script_control(page: Page, selector: str | None = None) -> ScriptControl | None:
+    """An enabled control that leads on and that only a browser can follow, or else the one selected."""
     if page.kind != "html":
         return None
+    for element in select(page.root, selector) if selector and not next_steps(page, selector) else ():
+        if not is_disabled(element) and not is_hidden(element):
+            return ScriptControl(page.xpath_of(element), "next", label_of(element))
     found = [
         candidate
         for candidate, step in weighed(page)

@@ -28,6 +28,7 @@ BROKEN = {
     "batch_is_skipped": ("page_failed", "HTTP 500"),
     "batch_hangs": ("page_failed", "OCHIBO_BROWSER_TIMEOUT"),
     "batch_is_not_json": ("page_failed", "stalled"),
+    "batch_is_never_shown": ("page_failed", "none was shown"),
     "batch_is_refused": ("blocked", "HTTP 429"),
     "robots_forbid_the_batch": ("forbidden", "robots.txt"),
     "next_leaves_the_site": ("left_site", "not one of the job's sites"),
@@ -49,6 +50,8 @@ def add_broken_lists(tour, released, elsewhere):
     add("batch_is_skipped", lambda r: with_api(r, drawn(heedless, TALL), second_batch(lambda: error)))
     add("batch_hangs", lambda r: load_more(r, second_batch(lambda: released.wait(200) and error)))
     add("batch_is_not_json", lambda r: load_more(r, second_batch(lambda: "<p>Back soon</p>")))
+    tiring = ON_SCROLL.replace("add(got.items)", "at > 20 || add(got.items)")
+    add("batch_is_never_shown", lambda r: with_api(r, drawn(tiring, TALL)))
     add("batch_is_refused", lambda r: load_more(r, second_batch(lambda: Answer("", 429))))
     robots = {"/robots.txt": Answer("User-agent: *\nDisallow: /api", type="text/plain")}
     add("robots_forbid_the_batch", lambda r: lambda asked: robots.get(asked.path) or load_more(r)(asked))

@@ -94,6 +94,18 @@ def named_next_control_that_is_never_disabled():
 
 
 @kind
+def pages_drawn_in_two_halves():
+    records = flock(30)
+    script = """let at = -10;
+    async function turn() {
+      const got = await batch(at += 10); show(got.items.slice(0, 5)); $('#on').disabled = got.done;
+      setTimeout(() => add(got.items.slice(5)), 700);
+    } turn()"""
+    pager = '<nav class="pager"><button id="on" onclick="turn()">次へ</button></nav>'
+    return records, with_api(records, scripted(table([]) + pager, script)), {}
+
+
+@kind
 def long_scroll_above_a_tall_footer():
     records = flock(75)
     records[70] = records[2]
