@@ -79,7 +79,7 @@ def _browser_sign(page: Page, found: Findings) -> str:
         return "" if found.lists else script_signs(page) or ""
     if control := script_control(page):
         return f'"{control.text}" is a control that only a script can follow'
-    return script_signs(page) or scroll_signs(page) or ""
+    return script_signs(page) or "it may load more as it is scrolled" * bool(scroll_signs(page))
 
 
 def _why_no_list(page: Page) -> list[str]:

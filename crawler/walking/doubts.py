@@ -1,10 +1,16 @@
 """Signs that a list which seems to have ended holds more than the site has served."""
 
+from collections.abc import Iterator
+
+from crawler.paging import next_steps
+from crawler.paging.addresses import page_number
 from crawler.paging.replies import Reply
 from crawler.walking.addresses import Numbering
 from crawler.walking.notices import page_of_pages, withheld
 from crawler.walking.pages import Ending
 from crawler.walking.trail import Trail
+from extraction.documents.page import Page
+from harvest.job import Start
 from harvest.stops import Stop
 from harvest.verdict import plural
 
@@ -27,13 +33,19 @@ def doubt_about(trail: Trail, ending: Ending) -> tuple[Stop, str] | None:
         return Stop.CAPPED, f"it links to {plural(unserved, 'later page')}, but the next has no new records"
     place = page_of_pages(page, blocks)
     if place and trail.pages == place[0] < place[1]:
-        advice = "no next page was found; set `next:` in the start entry"
-        reason = "the next has no new records" if ending.dead_end else advice
-        return (
-            Stop.CAPPED if ending.dead_end else Stop.PAGE_FAILED,
-            f"it is page {place[0]} of {place[1]}, but {reason}",
-        )
+        said = f"it is page {place[0]} of {place[1]}"
+        if ending.dead_end:
+            return Stop.CAPPED, f"{said}, but the next has no new records"
+        return Stop.PAGE_FAILED, f"{said}, but no next page was found; set `next` in the start entry"
     return None
+
+
+def remarks_on(start: Start, first: Page, trail: Trail, ending: Ending) -> Iterator[str]:
+    """What the start entry itself leaves out, which may be just what its author meant."""
+    if start.next and trail.pages == 1 and not ending.dead_end and next_steps(first):
+        yield f"`next` matches no link on {first.url}, which seems to have a next page."
+    if first.url == start.url and trail.pages > 1 and (page_number(first.url) or 0) > 1:
+        yield f"{first.url} is in the middle of its list, and the pages before it were not walked."
 
 
 def _pages_linked_in_vain(ending: Ending) -> int:

@@ -41,7 +41,7 @@ _PAGE_OF = re.compile(
 )
 _LONGEST_NOTICE = 240
 _LONGEST_HEADLINE = 80
-_MOST_PARAGRAPHS = 60
+_MOST_LINES = 60
 
 
 def announced_wall(page: Page) -> Wall | None:
@@ -57,10 +57,9 @@ def announced_wall(page: Page) -> Wall | None:
     return find_wall(Page.from_text(page.url, f"<title>{title}</title><h1>{headline}</h1>{field}"))
 
 
-def wall_among_links(page: Page) -> Wall | None:
+def wall_among_links(page: Page, records: Sequence[Block] = ()) -> Wall | None:
     """A refusal may offer enough links to pass for a list, so its words are judged without them."""
-    paragraphs = islice(page.root.iter("p", "h1", "h2", "h3"), _MOST_PARAGRAPHS)
-    texts = (each.text_content() for each in paragraphs if each.find("a") is None and not is_hidden(each))
+    texts = (text for text in islice(_notices(page), _MOST_LINES) if not _is_in_a_record(text, records))
     wall = find_wall(Page.from_text(page.url, "".join(f"<p>{escape(text)}</p>" for text in texts)))
     # Ordinary lists ask for a login to show their details.
     return wall if wall and wall.stop != Stop.LOGIN_REQUIRED else None

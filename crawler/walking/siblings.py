@@ -18,14 +18,17 @@ async def siblings_of(context: Context, branch: Branch, page: Page, trail: Trail
     if index is None or context.start.follow:
         return []
     if index.selects_current:
-        if branch.is_start and index.kind == "years" and _asks_for_one_year(context, branch):
-            context.host.warn(
-                f"{page.url} names one year, so the other years that it links to were not walked."
-            )
-            return []
-        return [_within_the_filter(page, step) for step in index.steps]
+        return other_entries(context, branch, page, index)
     steps = _that_may_hold_more(page, index, trail) if branch.is_start and not context.start.form else []
     return steps if steps and await _show_other_records(context, page, steps, trail) else []
+
+
+def other_entries(context: Context, branch: Branch, page: Page, index: Index) -> list[Step]:
+    """Of an index in which the page is itself an entry."""
+    if branch.is_start and index.kind == "years" and _asks_for_one_year(context, branch):
+        context.host.warn(f"{page.url} names one year, so the other years that it links to were not walked.")
+        return []
+    return [_within_the_filter(page, step) for step in index.steps]
 
 
 def _asks_for_one_year(context: Context, branch: Branch) -> bool:

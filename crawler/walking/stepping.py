@@ -84,7 +84,7 @@ class Stepper:
             is_notice = (
                 len(blocks) == 1 and not blocks[0].own_url and trouble(page) and not trouble(here.page)
             )
-            if is_notice or (wall_among_links(page) and not wall_among_links(here.page)):
+            if is_notice or (wall_among_links(page, blocks) and not wall_among_links(here.page, here.blocks)):
                 return []
         return blocks or await self._redesigned(here, step, page)
 

@@ -1,21 +1,19 @@
 """One start entry, from its first request to a named stop."""
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
-from crawler.listing import find_wall, sitemap_children, stated_total
-from crawler.paging import FormMismatch, ScriptedForm, Step, next_steps
-from crawler.walking.arrivals import Arrival, DeadEnd, fetch_page, steps_from
+from crawler.listing import find_wall, sitemap_children
+from crawler.paging import FormMismatch, ScriptedForm, Step, find_index
+from crawler.walking.arrivals import Arrival, DeadEnd, fetch_page
 from crawler.walking.branches import Branch, Found, Leads, followed_links
 from crawler.walking.browsing import BrowserTurns, Browsing
 from crawler.walking.context import Context
-from crawler.walking.doubts import doubt_about
-from crawler.walking.dress import Dress
+from crawler.walking.doubts import doubt_about, remarks_on
 from crawler.walking.files import take_file
 from crawler.walking.finding import Finder
 from crawler.walking.forms import submit
+from crawler.walking.frontier import Frontier
 from crawler.walking.host import Host
 from crawler.walking.lists import ListChooser
 from crawler.walking.marks import keyed
@@ -37,9 +35,6 @@ from pipelines.fetching import FetchFailed
 
 __all__ = ["Browsing", "Walk"]
 
-_DEEPEST_INDEX = 4
-_SIBLINGS_IN_VIEW = 8
-
 Outcome = Stop | DeadEnd | None  # None for a page that only leads to lists
 
 
@@ -58,17 +53,16 @@ class Walk:
         self._context = Context(host, start, self._tally, ListChooser(host, start, hints))
         self._finder, self._resorts = Finder(self._context), Resorts(self._context)
         self._browser = BrowserTurns(self._context, browsing, self._totals)
-        self._waiting = deque([Branch(Step(start.url))])
+        self._frontier = Frontier(self._context, self._totals)
         self._pages_left = most_pages  # an index is no page of a list, yet it too may go on for ever
 
     async def run(self) -> None:
         """Completes the listing's pages, total and stop."""
         stops: list[Stop] = []
-        self._tally.visit(self._waiting[0].step)
         try:
-            while self._waiting and self._pages_left and not self._tally.is_at_page_limit:
+            while self._frontier and self._pages_left and not self._tally.is_at_page_limit:
                 self._pages_left -= 1
-                outcome = await self._walk(self._waiting.popleft())
+                outcome = await self._walk(self._frontier.pop())
                 if isinstance(outcome, DeadEnd):
                     self._host.fail(outcome.step.url, outcome.failure)
                     stops.append(outcome.stop)
@@ -79,7 +73,7 @@ class Walk:
         total = self._totals.settle(self._host)
         self._listing.stated_total = total.count if total else None
         self._listing.stated_total_exact = total.exact if total else None
-        self._listing.stop = _overall(stops + [Stop.PAGE_LIMIT] * bool(self._waiting), self._tally.records)
+        self._listing.stop = _overall(stops + [Stop.PAGE_LIMIT] * bool(self._frontier), self._tally.records)
 
     async def _walk(self, branch: Branch) -> Outcome:
         page = await fetch_page(self._host, branch.step, branch.referer)
@@ -106,34 +100,43 @@ class Walk:
 
     async def _walk_page(self, branch: Branch, page: Page) -> Outcome:
         if children := sitemap_children(page):
-            return self._fan_out(branch, page, Leads([Step(url, "sitemap") for url in children], False))
+            return self._frontier.fan_out(
+                branch, page, Leads([Step(url, "sitemap") for url in children], False)
+            )
         if self._start.follow and branch.depth == 0:
             links = followed_links(page, self._start.follow)
-            return self._fan_out(branch, page, Leads(links)) if links else _wall(branch, page) or Stop.NO_LIST
+            return (
+                self._frontier.fan_out(branch, page, Leads(links))
+                if links
+                else _wall(branch, page) or Stop.NO_LIST
+            )
         if self._start.single:
             return _wall(branch, page) or await self._take_single(page)
         if page.kind == "file" and page.body.strip():
             return await take_file(self._context, page)
-        if self._start.browser:
-            return await self._browser.from_the_start(page) or _wall(branch, page) or Stop.NO_LIST
-        found = await self._finder.find(branch, page, list(islice(self._waiting, _SIBLINGS_IN_VIEW)))
-        if isinstance(found, Survey):
-            return await self._browser.if_drawn_by_script(page) or await self._resort(branch, page, found)
-        return await self._act_on(branch, page, found)
+        if self._start.browser and (stop := await self._browser.from_the_start(page)):
+            self._frontier.add_other_entries(branch, page, find_index(page))
+            return stop
+        found = await self._finder.find(branch, page, self._frontier.next_in_line)
+        if not isinstance(found, Survey):
+            return await self._act_on(branch, page, found)
+        outcome = await self._browser.if_drawn_by_script(page) or await self._resort(branch, page, found)
+        self._frontier.add_other_entries(branch, page, found.index)
+        return outcome
 
     async def _resort(self, branch: Branch, page: Page, seen: Survey) -> Outcome:
         outcome = await self._act_on(branch, page, await self._resorts.find(branch, page, seen))
         if outcome != Stop.NO_LIST:
             return outcome
         if frames := self._resorts.frames(page):
-            return self._fan_out(branch, page, frames)
+            return self._frontier.fan_out(branch, page, frames)
         tried = None if self._context.known else await self._browser.as_a_last_try(page)
         return tried or await self._resorts.explain(branch, page) or Stop.NO_LIST
 
     async def _act_on(self, branch: Branch, page: Page, found: Found | Leads | DeadEnd | Stop) -> Outcome:
         if isinstance(found, Found):
             return await self._take_list(branch, page, found)
-        return self._fan_out(branch, page, found) if isinstance(found, Leads) else found
+        return self._frontier.fan_out(branch, page, found) if isinstance(found, Leads) else found
 
     async def _take_single(self, page: Page) -> Stop:
         await self._tally.take(page, "links", keyed([Block(page.url, (), own_url=page.url)]))
@@ -152,7 +155,7 @@ class Walk:
         siblings = await siblings_of(self._context, branch, page, trail) if trail.new_records else []
         is_a_sample = branch.is_start and bool(siblings) and trail.pages == 1 and trail.shortfall > 0
         self._totals.add(page.url, trail, is_a_sample)
-        self._queue(siblings, max(branch.depth, 1), page, Dress.of(page) if siblings else None)
+        self._frontier.add_siblings(page, siblings)
         return stop
 
     async def _check_the_end(self, trail: Trail, first: Page, ending: Ending) -> Stop:
@@ -160,34 +163,10 @@ class Walk:
         if stop is None and (doubt := doubt_about(trail, ending)):
             self._host.fail(ending.last.page.url, doubt[1])
             return doubt[0]
-        if (
-            stop is None
-            and self._start.next
-            and trail.pages == 1
-            and not ending.dead_end
-            and next_steps(first)
-        ):
-            self._host.warn(f"`next` matches no link on {first.url}, which seems to have a next page.")
+        for remark in remarks_on(self._start, first, trail, ending) if stop is None else ():
+            self._host.warn(remark)
         stop = stop or ending.stop
         return Stop.CAPPED if stop.reached_end and trail.looks_capped else stop
-
-    def _fan_out(self, branch: Branch, page: Page, leads: Leads) -> Outcome:
-        if branch.depth >= _DEEPEST_INDEX:
-            reason = f"it is an index more than {_DEEPEST_INDEX} deep; start from it, or set `follow`"
-            return DeadEnd(Stop.PAGE_FAILED, branch.step, page, reason)
-        dress = Dress.of(page) if leads.is_index and page.kind == "html" else None
-        has_news = self._queue(leads.steps, branch.depth + 1, page, dress)
-        if leads.is_index and branch.depth == 0:
-            self._totals.note_index(stated_total(page))
-        if leads.is_index and has_news:
-            onward = filter(self._tally.visit, steps_from(page, branch.step)[:1])
-            self._waiting += [Branch(step, branch.depth, page.url, dress, leads.signature) for step in onward]
-        return None
-
-    def _queue(self, steps: Sequence[Step], depth: int, page: Page, dress: Dress | None) -> bool:
-        fresh = [Branch(step, depth, page.url, dress) for step in steps if self._tally.visit(step)]
-        self._waiting += fresh
-        return bool(fresh)
 
 
 def _wall(branch: Branch, page: Page) -> DeadEnd | None:

@@ -200,3 +200,18 @@ def test_the_page_limit_is_named():
 def test_a_control_that_needs_a_browser_is_never_the_end(browser):
     site = {"/birds": page(MARKUPS["cards"](BIRDS[:10]) + '<button onclick="more()">Load more</button>')}
     assert walk(site, BIRDS, browser=browser).stop == "browser_needed"
+
+
+def test_suggestions_under_a_search_with_no_results_are_not_its_records():
+    site = {"/birds": page(f"<p>0 results</p><h2>You may like</h2>{table(BIRDS[:5])}")}
+    walked = walk(site, BIRDS, "/birds?q=dodo")
+    assert (walked.stop, walked.names) == ("empty_list", [])
+
+
+def test_a_start_in_the_middle_of_a_list_is_pointed_out():
+    assert "middle" in walk(paged("next", BIRDS), BIRDS, "/birds?page=2").warnings[0]
+
+
+def test_a_second_list_of_records_on_the_page_is_pointed_out():
+    site = {"/birds": page(MARKUPS["cards"](BIRDS[:10]) + MARKUPS["articles"](BIRDS[10:20]))}
+    assert "second list of 10" in walk(site, BIRDS).warnings[0]

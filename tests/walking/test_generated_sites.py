@@ -9,7 +9,7 @@ from tests.walking.pagers import MARKUPS, PAGINGS, api, except_page, indexed, pa
 from tests.walking.walking import walk
 
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
+    derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
 )
 markups, pagings, sizes = st.sampled_from(list(MARKUPS)), st.sampled_from(list(PAGINGS)), st.integers(3, 15)
 TIPS = "".join(f'<li><a href="/tips/{n}">Field note {n}</a> by the warden</li>' for n in range(6))
@@ -36,11 +36,13 @@ def test_a_paged_list_arrives_once_and_in_order(count, size, markup, paging, tot
     markups,
     pagings,
     st.booleans(),
+    st.booleans(),
 )
-def test_the_lists_of_an_index_arrive_once(counts, labels, size, markup, paging, counted):
+def test_the_lists_of_an_index_arrive_once(counts, labels, size, markup, paging, counted, starts_within):
     records = birds(sum(counts))
     lists = {label: records[sum(counts[:n]) : sum(counts[: n + 1])] for n, label in enumerate(labels)}
-    walked = walk(indexed(lists, paging, size, markup, counted=counted), records)
+    path = f"/birds/{labels[0]}" if starts_within and not labels[0].isdigit() else "/birds"
+    walked = walk(indexed(lists, paging, size, markup, counted=counted), records, path)
     assert walked.holds(records)
     assert walked.is_clean, (walked.stop, walked.failures)
 

@@ -176,3 +176,19 @@ def test_an_index_may_lead_to_indexes():
 
     walked = walk(site, BIRDS)
     assert walked.holds(BIRDS) and walked.is_clean
+
+
+def test_empty_years_without_end_are_no_trap():
+    def site(asked):
+        year = int(asked.path[7:] or 2020)
+        shown = table(window(BIRDS, 2021 - year, 20)) if year in (2020, 2019) else "<p>No events found.</p>"
+        return page(index([str(year + 1), str(year), str(year - 1)], current=str(year)) + shown)
+
+    walked = walk(site, BIRDS)
+    assert walked.holds(BIRDS) and walked.is_clean and len(walked.targets) < 20
+
+
+def test_a_start_at_a_letter_with_one_record_keeps_that_record():
+    lists = LETTERS | {"A": BIRDS[:1], "E": BIRDS[1:14]}
+    walked = walk(indexed(lists, markup="cards"), BIRDS, "/birds/A")
+    assert walked.holds(BIRDS) and walked.is_clean

@@ -76,3 +76,9 @@ def test_a_list_cut_short_by_a_demand_to_log_in_is_named(notice):
 def test_an_ordinary_list_beside_a_login_box_or_a_notice_raises_no_alarm(beside, count):
     walked = walk(paged("furniture", BIRDS[:count], below=beside), BIRDS)
     assert walked.holds(BIRDS[:count]) and walked.is_clean
+
+
+def test_a_record_that_speaks_of_a_refusal_is_no_wall():
+    records = [*BIRDS[:11], {**BIRDS[11], "place": "Access denied"}]
+    walked = walk(paged("next", records, markup="cards"), records)
+    assert walked.holds(records) and walked.is_clean
