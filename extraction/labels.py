@@ -11,7 +11,7 @@ from harvest.fields import Field
 _LONGEST_LABEL = 40
 _INLINE_LABEL = re.compile(
     r"[\s・■□●○◆◇*-]*(?:[【\[＜<]([^】\]＞>]{1,30})[】\]＞>]\s*[:：]?"
-    r"|([^\W\d][^:：\u3000。]{0,38}?)\s*(?:：|:(?!//)(?<!\d:)|\u3000))\s*(?=\S)"
+    r"|([^\W\d][^:：\u3000。]{0,38}?)\s*(?:：|:(?!//)(?!(?<=\d:)\d)|\u3000))\s*(?=\S)"
 )
 # In nested data these keys name some other thing: `author.name` is not the record's name.
 _GENERIC_KEYS = frozenset(["name", "title", "url", "description", "id", "type"])
@@ -28,7 +28,7 @@ def label_before(passages: Sequence[Passage], index: int) -> str:
     if index == 0:
         return ""
     before, passage = passages[index - 1], passages[index]
-    if not before.text or len(before.text) > _LONGEST_LABEL or before.label:
+    if not before.text or len(before.text) > _LONGEST_LABEL or before.label or before.role == "image":
         return ""
     leads_the_row = passage.same_line and not before.same_line and not any(map(str.isdigit, before.text))
     is_term = before.slot.rpartition(">")[2][:3] in ("dt", "th", "dt.", "th.")
