@@ -69,12 +69,15 @@ def measure(origin: str, rows: int, folder: Path) -> str:
     environment = os.environ | {"OPENAI_BASE_URL": origin, "OPENAI_API_KEY": "none", "no_proxy": "127.0.0.1"}
     command = [str(Path(sys.executable).with_name("ochibo")), "crawl", "harvest", "-a", "job=job.json"]
     began, peak = time.monotonic(), 0
-    child = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+    with (folder / "said.txt").open("w") as said:
+        child = subprocess.Popen(command, cwd=folder, env=environment, stderr=said)
     while child.poll() is None:
         if found := re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{child.pid}/status").read_text()):
             peak = int(found[1])
         time.sleep(0.05)
     seconds = time.monotonic() - began
+    if child.returncode:
+        sys.exit((folder / "said.txt").read_text())
     records = json.loads((folder / "results/job/summary.json").read_text())["records"]
     return f"{rows:6} {records:8} {peak / 1024:8.0f} {seconds:8.1f}"
 

@@ -224,12 +224,14 @@ def posted_search_form():
 
 
 @kind
-def form_that_a_script_answers():
+def form_that_a_script_draws_and_answers():
     records = flock(6)
-    form = '<form><input name="q" placeholder="キーワード"><button>検索</button></form>'
-    script = """$('form').onsubmit = (event) => {
-      event.preventDefault(); if ($('input').value == 'しぎ') batch(0).then((got) => add(got.items)) }"""
-    return records, with_api(records, drawn(script, form)), {"form": {"キーワード": "しぎ"}}
+    script = """$('#app').innerHTML = `<input placeholder="キーワード">
+      <label><input type="checkbox">標識あり</label><button>検索</button>`;
+    $('button').onclick = async () =>
+      $('input').value == 'しぎ' && $('[type=checkbox]').checked && add((await batch(0)).items)"""
+    form = {"キーワード": "しぎ", "標識あり": "yes"}
+    return records, with_api(records, drawn(script, '<div id="app"></div>')), {"form": form}
 
 
 @pytest.fixture(scope="module")
