@@ -17,6 +17,7 @@ from pathlib import Path
 
 _BATCH = 25
 _ROW = re.compile(r"(Firm \d{5}x).*?(L-\d{5}-Z)", re.S)
+_MEMORY = re.compile(r"VmHWM:\s+(\d+) kB\s+VmRSS:\s+(\d+)")
 _PAGE = """<!doctype html><title>Register</title><style>td{height:40px}</style><h1>Register</h1>
 <table><thead><tr><th>Firm</th><th>Licence</th></tr></thead><tbody id="rows"></tbody></table><script>
 let at = 0, busy, done;
@@ -68,18 +69,20 @@ def measure(origin: str, rows: int, folder: Path) -> str:
     (folder / "job.json").write_text(json.dumps(job))
     environment = os.environ | {"OPENAI_BASE_URL": origin, "OPENAI_API_KEY": "none", "no_proxy": "127.0.0.1"}
     command = [str(Path(sys.executable).with_name("ochibo")), "crawl", "harvest", "-a", "job=job.json"]
-    began, peak = time.monotonic(), 0
+    began, peak, held = time.monotonic(), 0, [0]
     with (folder / "said.txt").open("w") as said:
         child = subprocess.Popen(command, cwd=folder, env=environment, stderr=said)
     while child.poll() is None:
-        if found := re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{child.pid}/status").read_text()):
+        if found := _MEMORY.search(Path(f"/proc/{child.pid}/status").read_text()):
             peak = int(found[1])
+            held.append(int(found[2]))
         time.sleep(0.05)
     seconds = time.monotonic() - began
     if child.returncode:
         sys.exit((folder / "said.txt").read_text())
     records = json.loads((folder / "results/job/summary.json").read_text())["records"]
-    return f"{rows:6} {records:8} {peak / 1024:8.0f} {seconds:8.1f}"
+    late = max(held[-len(held) // 4 :])  # a peak at start-up would hide growth
+    return f"{rows:6} {records:8} {peak / 1024:8.0f} {late / 1024:8.0f} {seconds:8.1f}"
 
 
 if __name__ == "__main__":
@@ -87,7 +90,7 @@ if __name__ == "__main__":
     parser.add_argument("rows", type=int, nargs="*", default=[200, 2000])
     server = ThreadingHTTPServer(("127.0.0.1", 0), _SiteAndModel)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    print(f"{'rows':>6} {'exported':>8} {'peak MB':>8} {'seconds':>8}")
+    print(f"{'rows':>6} {'exported':>8} {'peak MB':>8} {'late MB':>8} {'seconds':>8}")
     for size in parser.parse_args().rows:
         with tempfile.TemporaryDirectory() as scratch:
             print(measure(f"http://127.0.0.1:{server.server_port}", size, Path(scratch)), flush=True)
