@@ -12,13 +12,14 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
 from crawler import settings as defaults
 from harvest.environment import load_environment
 from harvest.errors import JobError
-from harvest.job import Budget, Job
+from harvest.job import Budget, Expect, Job
 from harvest.job_file import load_job
 
 LOG_FILE = "crawl.log"
+SAMPLE_FOLDER = "sample"
 
-_ARGUMENTS = ("job", "out")
-_JOB_KEYS = ("model", "reuse", "date_order", *(f"budget.{name}" for name in Budget.model_fields))
+_ARGUMENTS = ("job", "out", "sample")
+_JOB_KEYS = ("model", "reuse", "batch", "date_order", *(f"budget.{name}" for name in Budget.model_fields))
 _OVERRIDES = {f"OCHIBO_{key.replace('.', '_').upper()}": key for key in _JOB_KEYS}
 _OUR_SETTINGS = {name: value for name, value in vars(defaults).items() if name.startswith("OCHIBO_")}
 
@@ -29,6 +30,7 @@ class Invocation:
     job_folder: Path
     folder: Path
     lock: BaseFileLock
+    sample_size: int | None
 
 
 def prepare(arguments: Mapping[str, str], settings: Settings) -> Invocation:
@@ -40,14 +42,30 @@ def prepare(arguments: Mapping[str, str], settings: Settings) -> Invocation:
     path = Path(arguments["job"]).expanduser()
     load_environment([Path.cwd(), path.parent])
     job = load_job(path, {key: settings[name] for name, key in _OVERRIDES.items() if name in settings})
+    sample_size = _sample_size(arguments.get("sample"))
+    if sample_size:
+        job = _for_a_sample(job)
     _add_job_settings(job.settings, settings)
     _check_settings(settings)
     _check_feeds(settings)
     folder = Path(arguments.get("out") or Path("results", path.stem)).expanduser()
+    folder = folder / SAMPLE_FOLDER if sample_size else folder
     lock = _claim(folder)
     if not settings["LOG_FILE"]:
         settings.set("LOG_FILE", str(folder / LOG_FILE), "command")
-    return Invocation(job, path.parent.resolve(), folder, lock)
+    return Invocation(job, path.parent.resolve(), folder, lock, sample_size)
+
+
+def _sample_size(given: str | None) -> int | None:
+    if given is not None and not (given.isdecimal() and int(given)):
+        raise JobError(f'-a sample takes a number of records, as in -a sample=20, not "{given}".')
+    return int(given) if given else None
+
+
+def _for_a_sample(job: Job) -> Job:
+    """The job's minimum count is for the whole list, and its feeds are among the real results."""
+    settings = {name: value for name, value in job.settings.items() if name != "FEEDS"}
+    return job.model_copy(update={"expect": Expect(filled=job.expect.filled), "settings": settings})
 
 
 def _add_job_settings(given: Mapping[str, Any], settings: Settings) -> None:

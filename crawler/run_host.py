@@ -7,25 +7,46 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from crawler import sampling
 from crawler.dispatch import Lane
 from crawler.paging import Step
 from extraction.documents.content import content_of, furniture_mark
 from extraction.documents.document import Block
 from extraction.documents.files import File
 from extraction.documents.page import Page
+from extraction.reading.memory import Keys
+from harvest.halting import Halted
+from harvest.ledger.fetches import StoredPage
 from pipelines.fetching import Fetch, FetchFailed
 from pipelines.items import Layout, ListingPageItem
 from pipelines.run import Run
+
+# In batch mode, the pages that show whether a list has run into barren text.
+_UNSPLIT_PAGES_AWAITED = (0, 16, 256, 1024, 4096)
 
 
 class RunHost:
     def __init__(self, run: Run, lane: Lane) -> None:
         self._run, self._start, self._lane = run, lane.start, lane
         self._numbers = count()
-        self._may_replay: bool | None = None
+        # Looking at each first page again would use up so small a budget, run after run.
+        pages = run.job.budget.pages
+        self._may_replay = True if pages is not None and pages <= len(run.job.start) else None
+        self._sampled = run.sample.begin_list(lane.start) if run.sample else None
+        self._first_url: str | None = None
+        self._was_barren = False
         self.covers, self.fail, self.warn = run.scope.covers, run.fail, run.warn
 
+    @property
+    def has_its_sample(self) -> bool:
+        return self._sampled is not None and self._sampled.is_full
+
     async def fetch(self, step: Step, referer: str = "") -> Page:
+        page = await self._fetch(step, referer)
+        self._first_url = self._first_url or page.url
+        return page
+
+    async def _fetch(self, step: Step, referer: str) -> Page:
         """A resumed walk takes its pages from the ledger only if the live first page shows no change."""
         if step.url == self._run.job.start[self._start].url and step.url.startswith("file:"):
             return _local_page(step.url)
@@ -36,7 +57,7 @@ class RunHost:
             return await fetcher.fetch(fetch)
         stored = fetcher.stored(fetch)
         page = await fetcher.fetch(fetch)
-        self._may_replay = stored is None or not stored.is_current or stored.body == page.body
+        self._may_replay = stored is None or not stored.is_current or _shows_the_same(stored, page)
         return page
 
     async def parse_file(self, page: Page) -> File:
@@ -57,13 +78,34 @@ class RunHost:
             self._run.fetcher.keep(Fetch(page.url), page)
         elif self._start not in self._run.sources.furniture and page.kind == "html":
             self._note_furniture(page, blocks)
+        if (sampled := self._sampled) is None:
+            return await self._send(page, layout, blocks, keys)
+        if not sampled.pages and self._run.job.start[self._start].form is None:
+            sampled.is_one_of_many = page.kind == "html" and page.url != self._first_url
+        wanted = sampling.take(sampled, page, layout, blocks, self._run.reader)
+        found = await self._send(page, layout, blocks[:wanted], keys[:wanted])
+        sampled.taken += found
+        sampled.listed += found if layout == "unsplit" else 0
+        if sampled.is_full:
+            raise Halted("The sample is complete.")
+        return found
+
+    async def _send(self, page: Page, layout: Layout, blocks: Sequence[Block], keys: Sequence[str]) -> int:
         item = ListingPageItem(self._start, next(self._numbers), page.url, layout, blocks, keys)
         await self._lane.send(item)
-        if layout != "unsplit":
+        if layout != "unsplit" or self._may_read_later(item.number):
             return len(blocks)
         await asyncio.shield(item.done)
         self._run.brake.check()
+        self._was_barren = not item.records_found
         return item.records_found
+
+    def _may_read_later(self, number: int) -> bool:
+        """Waiting for each page's count would take a batch a page. A stated total needs those counts."""
+        run = self._run
+        is_checked = number in _UNSPLIT_PAGES_AWAITED or self._was_barren
+        has_total = run.summary.listings[self._start].stated_total is not None
+        return run.reader.caller.is_batched and not is_checked and not has_total
 
     def _note_furniture(self, page: Page, blocks: Sequence[Block]) -> None:
         """What stands round the list on its page stands round each record on its own page too."""
@@ -71,6 +113,14 @@ class RunHost:
             listed = {passage.where for block in blocks for passage in block.passages}
             around = (passage for passage in content_of(page).passages if passage.where not in listed)
             self._run.sources.furniture[self._start] = set(filter(None, map(furniture_mark, around)))
+
+
+def _shows_the_same(stored: StoredPage, page: Page) -> bool:
+    """A clock or a token that is new at each visit is no change."""
+    if stored.body == page.body or page.kind != "html":
+        return stored.body == page.body
+    before = Page(stored.url, stored.body, stored.headers)
+    return Keys(content_of(before), "").loose == Keys(content_of(page), "").loose
 
 
 def _local_page(url: str) -> Page:

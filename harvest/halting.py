@@ -7,6 +7,12 @@ from typing import Literal
 
 Cause = Literal["budget", "signal", "error"]
 
+GO_ON = "Run the same command again to go on."
+
+
+def out_of_time(minutes: float) -> str:
+    return f"The budget of {minutes:g} minutes is spent. {GO_ON}"
+
 
 class Halted(Exception):
     """The run is stopping, so this piece of work was not done."""
@@ -18,14 +24,20 @@ class Brake:
         self.message = ""
         self._waits: set[asyncio.Timeout] = set()
 
+    @property
+    def work_under_way(self) -> int:
+        """Downloads, parses, browser visits and model calls."""
+        return len(self._waits)
+
     def pull(self, cause: Cause, message: str, grace: float | None = None) -> None:
         """No new work starts. Work under way gets `grace` seconds, or all it needs."""
         if self.cause is None:
             self.cause, self.message = cause, message
         if grace is not None:
             for wait in self._waits:
+                deadline = asyncio.get_running_loop().time() + grace
                 if not wait.expired():
-                    wait.reschedule(asyncio.get_running_loop().time() + grace)
+                    wait.reschedule(min(deadline, wait.when() or deadline))
 
     def halt(self, cause: Cause, message: str, grace: float | None = None) -> Halted:
         """Pull the brake, and give the caller an exception to raise."""

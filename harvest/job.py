@@ -63,6 +63,7 @@ class Job(_Section):
     about: str = ""
     model: str | None = None
     reuse: bool = True
+    batch: bool = False  # through the Batch API
     rules: str | None = None  # a rules.yaml to pin
     key: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ class Stop(StrEnum):
     FILTER_DROPPED = "filter_dropped"
     EMPTY_LIST = "empty_list"
     SINGLE_PAGE = "single_page"
+    SAMPLE = "sample"  # as far as was asked for
 
     PAGE_FAILED = "page_failed"
     FORBIDDEN = "forbidden"
@@ -39,5 +40,6 @@ _ENDS = frozenset(
         Stop.FILTER_DROPPED,
         Stop.EMPTY_LIST,
         Stop.SINGLE_PAGE,
+        Stop.SAMPLE,
     ]
 )

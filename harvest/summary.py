@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Status = Literal["complete", "unconfirmed", "incomplete", "failed"]
+Status = Literal["complete", "unconfirmed", "incomplete", "failed", "sample"]
+SizeBasis = Literal["counted", "stated_total", "last_page", "at_least", "unknown"]
 
-EXIT_CODES: dict[Status, int] = {"complete": 0, "unconfirmed": 0, "incomplete": 3, "failed": 1}
+EXIT_CODES: dict[Status, int] = {"complete": 0, "unconfirmed": 0, "incomplete": 3, "failed": 1, "sample": 0}
 USAGE_EXIT_CODE = 2
 
 
@@ -25,7 +26,8 @@ class Listing:
 
     @property
     def falls_short(self) -> bool:
-        return bool(self.stated_total_exact) and self.found < (self.stated_total or 0)
+        is_binding = bool(self.stated_total_exact) and self.stop != "sample"
+        return is_binding and self.found < (self.stated_total or 0)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,18 @@ class SpotChecks:
     failed: int = 0
 
 
+@dataclass(frozen=True)
+class Estimate:
+    """What a sample suggests of the whole job. Pairs are a low and a high end."""
+
+    records: int  # what the figures are for: 1,000 when the size is unknown
+    basis: SizeBasis
+    calls: tuple[int, int]
+    cost_usd: tuple[float, float] | None  # None when the model has no known price
+    seconds: tuple[float, float]
+    is_batched: bool  # at the batch price, and without the wait for batches
+
+
 @dataclass
 class Summary:
     status: Status
@@ -73,5 +87,6 @@ class Summary:
     spot_checks: SpotChecks = field(default_factory=SpotChecks)
     model: ModelUse = field(default_factory=ModelUse)
     changes: Changes = field(default_factory=Changes)
+    estimate: Estimate | None = None
     started_at: str = ""  # ISO 8601, UTC
     seconds: float = 0.0

@@ -9,6 +9,8 @@ from pathlib import Path
 from scrapy.crawler import Crawler
 
 from extraction.gaps.tools import load_tool
+from extraction.model.batch_queue import BatchLimits
+from extraction.model.batched import BatchedModel
 from extraction.model.caller import Caller
 from extraction.model.choice import HostedLimits, choose_model
 from extraction.model.meter import Meter
@@ -22,32 +24,48 @@ from harvest.ledger import Ledger
 from harvest.scope import Scope
 from harvest.summary import Failure, Listing, Summary
 from pipelines.fetching import Fetcher
+from pipelines.idleness import until_idle
 from pipelines.list_state import ListState
+from pipelines.sample import Sample
 from pipelines.sources import Sources
 
 
 class Run:
     def __init__(
-        self, job: Job, job_folder: Path, folder: Path, crawler: Crawler, notify: Callable[[str], None]
+        self,
+        job: Job,
+        job_folder: Path,
+        folder: Path,
+        crawler: Crawler,
+        notify: Callable[[str], None],
+        sample_size: int | None = None,
     ) -> None:
         """Raises `UserError` before anything is fetched."""
         self.job, self.folder, self.notify = job, folder, notify
         self._began = time.monotonic()
         self.brake = Brake()
         self.scope = Scope(job)
+        self.sample = Sample(sample_size, len(job.start)) if sample_size else None
+        is_batched = job.batch and not self.sample  # a sample is for a quick look
         settings = crawler.settings
+        self.records_in_flight = settings.getint(
+            "OCHIBO_BATCH_RECORDS_IN_FLIGHT" if is_batched else "OCHIBO_RECORDS_IN_FLIGHT"
+        )
         limits = HostedLimits(
-            settings.getint("OCHIBO_MODEL_CONCURRENCY"),
+            BatchLimits.lines if is_batched else settings.getint("OCHIBO_MODEL_CONCURRENCY"),
             settings.getint("OCHIBO_MODEL_PAGE_TOKENS"),
             settings.getfloat("OCHIBO_MODEL_TIMEOUT"),
         )
         self._pinned = read_rules_file(job_folder / job.rules) if job.rules else []
-        self.model = choose_model(job.model, os.environ, limits, notify, may_be_absent=bool(job.rules))
-        meter = Meter(self.model, job.budget, self.brake)
+        self.model = choose_model(job.model, os.environ, limits, notify, bool(job.rules), is_batched)
+        meter = Meter(self.model, job.budget, self.brake, is_batched)
         self.credentials = Credentials(job)
         self.tools = [load_tool(reference, job_folder) for reference in job.tools]
         started_at = datetime.now(UTC).isoformat(timespec="seconds")
-        self.ledger = Ledger(folder, job, started_at)
+        self.ledger = Ledger(folder, job, started_at, is_sample=bool(self.sample))
+        if isinstance(self.model, BatchedModel):
+            batch_limits = BatchLimits(settings.getfloat("OCHIBO_BATCH_POLL_SECONDS"))
+            self.model.connect(self.ledger.batches, batch_limits, self._until_idle, notify)
         self.reader = Reader(job, Caller(self.model, meter, self.ledger.calls, self.brake))
         self.fetcher = Fetcher(
             crawler, self.ledger.fetches, self.brake, job.budget.pages, self.credentials.secrets
@@ -80,3 +98,13 @@ class Run:
     def warn(self, message: str) -> None:
         if message not in self.summary.warnings:
             self.summary.warnings.append(message)
+
+    async def _until_idle(self) -> None:
+        caller, brake = self.reader.caller, self.brake
+
+        def progress() -> object:
+            records = sum(state.listed + state.finished for state in self.list_states.values())
+            return self.fetcher.pages, records, caller.questions_open, brake.work_under_way
+
+        await until_idle(progress, lambda: brake.work_under_way > caller.questions_open)
+        brake.check()  # a run that is stopping sends nothing more

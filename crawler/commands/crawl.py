@@ -15,6 +15,7 @@ from harvest.errors import JobError, UserError
 from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
 from outputs.folder import write_outputs
 from pipelines.conclusion import conclude
+from pipelines.estimate import conclude_sample
 from pipelines.run import Run
 
 # Their lines hold whole URLs, and with them any credentials.
@@ -25,7 +26,7 @@ class Command(crawl.Command):
     _invocation: Invocation | None = None
 
     def syntax(self) -> str:
-        return "harvest -a job=FILE [-a out=DIR] [options]"
+        return "harvest -a job=FILE [-a out=DIR] [-a sample=N] [options]"
 
     def short_desc(self) -> str:
         return "Harvest every record that a job file describes"
@@ -46,9 +47,8 @@ class Command(crawl.Command):
             logging.getLogger(name).setLevel(logging.WARNING)
         crawler = self.crawler_process.create_crawler("harvest")
         try:
-            run = Run(
-                self._invocation.job, self._invocation.job_folder, self._invocation.folder, crawler, say
-            )
+            given = self._invocation
+            run = Run(given.job, given.job_folder, given.folder, crawler, say, given.sample_size)
             opening(run)
             self.crawler_process.crawl(crawler, run=run)
             self.crawler_process.start()
@@ -63,6 +63,8 @@ class Command(crawl.Command):
                 raise UserError(f"Scrapy could not start. Check the job's settings; {log} has the details.")
             run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.")
             conclude(run)
+        if run.sample:
+            conclude_sample(run, run.sample, crawler.settings)
         rules = [run.rules[start] for start in sorted(run.rules) if run.job.reuse]
         written = write_outputs(run.folder, run.job, run.ledger.entries.records, run.summary, rules)
         run.ledger.close()

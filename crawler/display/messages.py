@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crawler.display.console import say
+from crawler.display.estimates import estimate_lines
 from crawler.display.wording import clock, spending
 from extraction.model.embedded import STARTER_MODEL
 from harvest.summary import Summary
@@ -16,6 +17,7 @@ _STYLES = {
     "unconfirmed": "bold yellow",
     "incomplete": "bold red",
     "failed": "bold red",
+    "sample": "bold green",
 }
 _MOST_SHOWN = 5
 
@@ -23,7 +25,15 @@ _MOST_SHOWN = 5
 def opening(run: Run) -> None:
     starts = run.job.start
     what = starts[0].url if len(starts) == 1 else plural(len(starts), "list")
-    say(f"{'Resuming' if run.ledger.fetches.resumes else 'Harvesting'} {what} with {run.model.name}")
+    verb = "Sampling" if run.sample else "Resuming" if run.ledger.fetches.resumes else "Harvesting"
+    is_batched = run.reader.caller.is_batched
+    say(f"{verb} {what} with {run.model.name}{', in batches' * is_batched}")
+    if not is_batched and (waiting := run.ledger.batches.questions_out()):
+        say(
+            f"A batch of {plural(waiting, 'question')} is still out. Without `batch: true` they are "
+            "asked and paid for again.",
+            "yellow",
+        )
     if run.model.name == STARTER_MODEL:
         say(
             "This is the embedded starter model: free, slow, and reliant on the page's own labels.\n"
@@ -39,6 +49,8 @@ def closing(summary: Summary, written: Sequence[Path], log: str | None) -> None:
     _some([f"  Warning: {warning}" for warning in summary.warnings], "yellow")
     if summary.cells_for_review:
         say(f"  {plural(summary.cells_for_review, 'cell')} to review: tinted in the workbook.", "yellow")
+    if summary.cells_by_method.get("rule") or summary.spot_checks.made:
+        say(f"  {_methods(summary)}")
     use = summary.model
     tokens = plural(use.input_tokens + use.output_tokens, "token")
     say(f"  {spending(use)}, {tokens}, {clock(summary.seconds)}")
@@ -46,6 +58,14 @@ def closing(summary: Summary, written: Sequence[Path], log: str | None) -> None:
         say(f"  In {_short(written[0].parent)}{os.sep}: {', '.join(path.name for path in written)}")
     if log and summary.status in ("incomplete", "failed"):
         say(f"  Log: {_short(Path(log))}")
+    for line in estimate_lines(summary.estimate) if summary.estimate else ():
+        say(line, "bold")
+
+
+def _methods(summary: Summary) -> str:
+    cells = ", ".join(f"{method} {count:,}" for method, count in summary.cells_by_method.items())
+    checks = summary.spot_checks
+    return f"Cells by method: {cells}. Spot checks: {checks.made:,} made, {checks.failed:,} failed."
 
 
 def _headline(summary: Summary) -> str:

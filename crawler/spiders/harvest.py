@@ -14,7 +14,9 @@ from crawler.dispatch import Lane, dispatch, report_fault
 from crawler.run_host import RunHost
 from crawler.walking.walk import Walk
 from harvest.errors import UserError
+from harvest.halting import out_of_time
 from harvest.stops import Stop
+from harvest.verdict import plural
 from pipelines.conclusion import conclude
 from pipelines.items import Item, ListingPageItem, RecordItem
 from pipelines.run import Run
@@ -36,21 +38,25 @@ class HarvestSpider(Spider):
         crawler.signals.connect(spider._item_left, signals.item_scraped)
         crawler.signals.connect(spider._item_left, signals.item_dropped)
         crawler.signals.connect(spider._item_broke, signals.item_error)
+        if run.sample:
+            crawler.signals.connect(run.sample.note_response, signals.response_received)
         return spider
 
     async def start(self) -> AsyncIterator[Item]:
         run = self.run
+        timer = None
         if minutes := run.job.budget.minutes:
-            message = f"The budget of {minutes:g} minutes is spent. Run the same command again to go on."
-            asyncio.get_running_loop().call_later(
-                60 * minutes - run.seconds, run.brake.pull, "budget", message, 0
+            timer = asyncio.get_running_loop().call_later(
+                60 * minutes - run.seconds, run.brake.pull, "budget", out_of_time(minutes), 0
             )
         try:
-            async for item in dispatch(run, self._walk, self.settings.getint("OCHIBO_RECORDS_IN_FLIGHT")):
+            async for item in dispatch(run, self._walk, run.records_in_flight):
                 yield item
         except (asyncio.CancelledError, GeneratorExit):  # the engine is stopping
             run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.", grace=1)
             raise
+        if timer:
+            timer.cancel()
 
     async def closed(self, reason: str) -> None:
         run = self.run
@@ -60,6 +66,7 @@ class HarvestSpider(Spider):
             if listing.stop == Stop.INTERRUPTED and run.brake.cause == "budget":
                 listing.stop = Stop.BUDGET
         with suppress(UserError):  # the command tries again, and reports it
+            _warn_of_a_standstill(run)
             conclude(run)
         run.sources.close()
         await run.model.close()
@@ -72,6 +79,8 @@ class HarvestSpider(Spider):
         listing = self.run.summary.listings[number]
         walk = Walk(host, start, hints, listing, most_pages, self._browsers.for_start(start, host))
         await walk.run()
+        if host.has_its_sample:
+            listing.stop = Stop.SAMPLE
 
     def _item_left(self, item: Any) -> None:
         if isinstance(item, Item) and not item.done.done():
@@ -80,3 +89,13 @@ class HarvestSpider(Spider):
     def _item_broke(self, item: ListingPageItem | RecordItem, failure: Failure) -> None:
         report_fault(self.run, item.url, failure.value or Exception())
         self._item_left(item)
+
+
+def _warn_of_a_standstill(run: Run) -> None:
+    ledger = run.ledger
+    if run.brake.cause != "budget":
+        return
+    if waiting := ledger.batches.questions_out():
+        run.warn(f"The model's service is still working on {plural(waiting, 'question')}, sent in a batch.")
+    elif ledger.fetches.resumes and not ledger.got_further():
+        run.warn("This run got no further than the one before it. Raise the budget.")

@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 import time
-from hashlib import sha256
 from typing import Any
 
 from extraction.model.meter import Meter
@@ -29,53 +28,67 @@ class Caller:
         self._under_way: dict[str, asyncio.Event] = {}
         self._keys_of_this_run: set[str] = set()
 
+    @property
+    def is_batched(self) -> bool:
+        """An answer then takes hours, so the asker should put many questions at once."""
+        return self.meter.is_batched
+
+    @property
+    def questions_open(self) -> int:
+        return len(self._under_way)
+
+    def calls_used(self) -> list[Call]:
+        """The calls that this run's readings rest on, whenever they were paid for."""
+        return [call for key in sorted(self._keys_of_this_run) if (call := self._log.latest(key))]
+
     async def ask(self, question: Question) -> Any:
         """The answer as parsed JSON. Raises `ReadingFailed` or `Halted`."""
-        asked = {"messages": question.messages, "schema": question.schema, "tools": question.tools}
-        request = json.dumps(asked)
-        key = sha256(f"{self.model.name}\n{request}".encode()).hexdigest()
+        key = question.key_for(self.model.name)
         while twin := self._under_way.get(key):
             await twin.wait()
-        earlier = self._log.replies(key)
-        if "answered" in earlier:
-            self.meter.use.cached_readings += key not in self._keys_of_this_run
-            self._keys_of_this_run.add(key)
-            return _parse(earlier["answered"])
-        if "cut_off" in earlier and question.can_split:
-            raise TooLong(_COMPLAINTS["cut_off"])
+        earlier = self._log.history(key)
+        self.meter.use.cached_readings += earlier.answer is not None and key not in self._keys_of_this_run
         self._keys_of_this_run.add(key)
+        if earlier.answer is not None:
+            return _parse(earlier.answer)
+        if earlier.was_cut_off and question.can_split:
+            raise TooLong(_COMPLAINTS["cut_off"])
         self._under_way[key] = asyncio.Event()
         try:
-            return await self._ask_afresh(question, key, request)
+            return await self._ask_afresh(question, key, earlier.failures)
         finally:
             self._under_way.pop(key).set()
 
-    async def _ask_afresh(self, question: Question, key: str, request: str) -> Any:
+    async def _ask_afresh(self, question: Question, key: str, failures: list[Outcome]) -> Any:
+        """`failures` outlast a stop, or a small budget would be spent on one bad page time after time."""
         # The embedded model gives the same answer each time, so asking it again only wastes time.
-        for _ in range(1 if self.model.is_embedded else _ATTEMPTS):
-            call = await self._call(question, key, request)
+        while len(failures) < (1 if self.model.is_embedded else _ATTEMPTS) and "refused" not in failures:
+            call = await self._call(question, key)
             if call.outcome == "answered":
                 return _parse(call.reply)
-            if call.outcome == "refused" or (call.outcome == "cut_off" and question.can_split):
+            if call.outcome == "cut_by_budget":
+                raise self.meter.out_of_money(is_first_call=self.meter.use.calls == 1)
+            failures.append(call.outcome)
+            if call.outcome == "cut_off" and question.can_split:
                 break
-        raise (TooLong if call.outcome == "cut_off" else ReadingFailed)(_COMPLAINTS[call.outcome])
+        raise (TooLong if failures[-1] == "cut_off" else ReadingFailed)(_COMPLAINTS[failures[-1]])
 
-    async def _call(self, question: Question, key: str, request: str) -> Call:
-        async with self._brake.interruptible(), self._slots, self.meter.allowance(question):
-            self._brake.check()
+    async def _call(self, question: Question, key: str) -> Call:
+        async with self._brake.interruptible(), self._slots, self.meter.allowance(question) as allowance:
             began = time.monotonic()
             try:
-                reply = await self.model.complete(question, self.meter.most_output_tokens)
+                reply = await self.model.complete(question, allowance.most_output_tokens)
             except ModelUnusable as error:
                 raise self._brake.halt("error", str(error), grace=2) from error
+            outcome = _outcome(reply, question)
             call = Call(
                 key,
                 question.purpose,
                 question.url,
                 self.model.name,
-                request,
+                question.as_json(),
                 reply.text.encode(errors="replace").decode(),
-                _outcome(reply, question),
+                "cut_by_budget" if outcome == "cut_off" and allowance.is_reduced else outcome,
                 reply.input_tokens,
                 reply.output_tokens,
                 self.meter.count(reply),

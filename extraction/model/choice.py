@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from extraction.model.batched import BatchedModel
 from extraction.model.embedded import LOCAL_PREFIX, STARTER_MODEL, EmbeddedModel
 from extraction.model.hosted import HostedModel
 from extraction.model.protocol import Model, ModelUnusable, Question, Reply
@@ -40,6 +41,7 @@ def choose_model(
     limits: HostedLimits,
     notify: Callable[[str], None],
     may_be_absent: bool,
+    is_batched: bool = False,
 ) -> Model:
     """With `may_be_absent`, a missing key is an error only once a page needs the model."""
     key = environment.get("OPENAI_API_KEY", "").strip()
@@ -50,6 +52,11 @@ def choose_model(
         or (DEFAULT_HOSTED_MODEL if key or base_url else STARTER_MODEL)
     )
     if name.startswith(LOCAL_PREFIX):
+        if is_batched:
+            raise JobError(
+                "`batch` needs a service with the OpenAI Batch API, and the embedded model has none. "
+                "Remove `batch`, or set OPENAI_API_KEY and name a hosted `model`."
+            )
         return EmbeddedModel(name, notify)
     if not key and not base_url:
         message = (
@@ -69,6 +76,6 @@ def choose_model(
         raise JobError(
             "OPENAI_API_KEY holds a character that no key has, such as a curly quote. Paste it again."
         )
-    return HostedModel(
+    return (BatchedModel if is_batched else HostedModel)(
         name, base_url or _OPENAI_URL, key, limits.concurrency, limits.piece_tokens, limits.timeout
     )

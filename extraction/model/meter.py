@@ -2,23 +2,42 @@
 
 import asyncio
 import json
+import time
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
-from extraction.model.protocol import Model, Question, Reply
+from extraction.model.prices import price_of
+from extraction.model.protocol import Model, Question, Reply, estimate_tokens
 from harvest.errors import JobError
-from harvest.halting import Brake
+from harvest.halting import GO_ON, Brake, Halted, out_of_time
 from harvest.job import Budget
 from harvest.summary import ModelUse
 
-_OUTPUT_TOKENS_UNDER_A_BUDGET = 4096
-_GO_ON = "Run the same command again to go on."
+_FULL_ANSWER_TOKENS = 4096  # a dollar budget can be kept only if each answer's length is bounded
+_SHORTEST_ANSWER_TOKENS = 64
+_CALLS_TIMED = 20
+_TIME_MARGIN = 1.5
+
+
+@dataclass(frozen=True)
+class Allowance:
+    most_output_tokens: int | None = None
+    usd: float = 0.0  # the most that the call can cost
+
+    @property
+    def is_reduced(self) -> bool:
+        return self.most_output_tokens is not None and self.most_output_tokens < _FULL_ANSWER_TOKENS
 
 
 class Meter:
-    def __init__(self, model: Model, budget: Budget, brake: Brake) -> None:
+    def __init__(self, model: Model, budget: Budget, brake: Brake, is_batched: bool = False) -> None:
         self.use = ModelUse(model.name)
+        self.is_batched = is_batched
         self._model, self._budget, self._brake = model, budget, brake
+        self._began = time.monotonic()
+        self._durations: deque[float] = deque(maxlen=_CALLS_TIMED)
         self._calls_under_way = 0
         self._usd_set_aside = 0.0
         self._settled = asyncio.Event()
@@ -28,39 +47,22 @@ class Meter:
                 "Use `budget.calls` instead."
             )
 
-    @property
-    def most_output_tokens(self) -> int | None:
-        """A dollar budget can be kept only if each answer's length is bounded."""
-        return None if self._budget.usd is None else _OUTPUT_TOKENS_UNDER_A_BUDGET
-
     def price(self, input_tokens: int, output_tokens: int, cached_input_tokens: int = 0) -> float | None:
-        if self._model.is_embedded:
-            return 0.0
-        from genai_prices import Usage, calc_price
-
-        cached = min(cached_input_tokens, input_tokens)
-        usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached)
-        try:
-            return float(calc_price(usage, self._model.name).total_price)
-        except LookupError:
-            return None
+        return price_of(self._model, input_tokens, output_tokens, cached_input_tokens, self.is_batched)
 
     @asynccontextmanager
-    async def allowance(self, question: Question) -> AsyncIterator[None]:
+    async def allowance(self, question: Question) -> AsyncIterator[Allowance]:
         """Sets aside the most that the call can cost, so that calls under way never overshoot together."""
-        worst = self._worst_price(question)
-        while shortage := self._shortage(worst):
-            if not self._calls_under_way:
-                raise self._brake.halt("budget", f"{shortage} {_GO_ON}")
-            self._settled.clear()
-            await self._settled.wait()
+        allowance = await self._grant(question)
         self._calls_under_way += 1
-        self._usd_set_aside += worst
+        self._usd_set_aside += allowance.usd
+        began = time.monotonic()
         try:
-            yield
+            yield allowance
+            self._durations.append(time.monotonic() - began)
         finally:
             self._calls_under_way -= 1
-            self._usd_set_aside -= worst
+            self._usd_set_aside -= allowance.usd
             self._settled.set()
 
     def count(self, reply: Reply) -> float | None:
@@ -72,17 +74,60 @@ class Meter:
         self.use.cost_usd = None if price is None else round((self.use.cost_usd or 0) + price, 9)
         return price
 
-    def _worst_price(self, question: Question) -> float:
-        if self.most_output_tokens is None:
-            return 0.0
+    def out_of_money(self, is_first_call: bool) -> Halted:
+        budget = f"The budget of ${self._budget.usd:g}"
+        if is_first_call:
+            return self._brake.halt("budget", f"{budget} is too small for the next model call. Raise it.")
+        return self._brake.halt("budget", f"{budget} cannot cover another model call. {GO_ON}")
+
+    async def _grant(self, question: Question) -> Allowance:
+        full = self._bounded(question, _FULL_ANSWER_TOKENS) if self._pays else Allowance()
+        while self._calls_under_way and not (self._has_calls_left and self._affords(full)):
+            self._settled.clear()
+            await self._settled.wait()
+        self._brake.check()
+        self._check_the_time()
+        if not self._has_calls_left:
+            advice = GO_ON if self._budget.calls else "Raise it to go on."
+            raise self._brake.halt(
+                "budget", f"The budget of {self._budget.calls:,} model calls is spent. {advice}"
+            )
+        return full if self._affords(full) else self._reduced(question)
+
+    def _reduced(self, question: Question) -> Allowance:
+        """What is left may pay for a shorter answer. One that would likely be cut off is money lost."""
+        is_first_call = not self.use.calls
+        # An answer copies from the page, and adds the names of the fields.
+        likely = 2 * estimate_tokens(str(question.messages[-1].get("content"))) + _SHORTEST_ANSWER_TOKENS
+        fewest = _SHORTEST_ANSWER_TOKENS if is_first_call else likely
+        tokens = _FULL_ANSWER_TOKENS
+        # A later run may collect a batch's answers, and would not know that they were held short.
+        while not self.is_batched and (tokens := tokens * 3 // 4) >= fewest:
+            if self._affords(allowance := self._bounded(question, tokens)):
+                return allowance
+        raise self.out_of_money(is_first_call)
+
+    def _check_the_time(self) -> None:
+        """A call that the deadline cuts off is paid for and lost. A batch outlives the run."""
+        minutes = self._budget.minutes
+        if minutes and self._durations and not self.is_batched:
+            ends_at = time.monotonic() - self._began + _TIME_MARGIN * max(self._durations)
+            if ends_at > 60 * minutes:
+                raise self._brake.halt("budget", out_of_time(minutes))
+
+    @property
+    def _pays(self) -> bool:
+        return self._budget.usd is not None and not self._model.is_embedded
+
+    @property
+    def _has_calls_left(self) -> bool:
+        return self._budget.calls is None or self.use.calls + self._calls_under_way < self._budget.calls
+
+    def _affords(self, allowance: Allowance) -> bool:
+        committed = (self.use.cost_usd or 0) + self._usd_set_aside
+        return self._budget.usd is None or not allowance.usd or committed + allowance.usd <= self._budget.usd
+
+    def _bounded(self, question: Question, output_tokens: int) -> Allowance:
         # No tokeniser makes more tokens than there are bytes.
         sent = json.dumps([question.messages, question.schema, question.tools], ensure_ascii=False)
-        return self.price(len(sent.encode(errors="replace")), self.most_output_tokens) or 0.0
-
-    def _shortage(self, worst: float) -> str | None:
-        calls, usd = self._budget.calls, self._budget.usd
-        if calls is not None and self.use.calls + self._calls_under_way >= calls:
-            return f"The budget of {calls:,} model calls is spent."
-        if usd is not None and (self.use.cost_usd or 0) + self._usd_set_aside + worst > usd:
-            return f"Another model call could cost up to ${worst:.4f} and overshoot the budget of ${usd:g}."
-        return None
+        return Allowance(output_tokens, self.price(len(sent.encode(errors="replace")), output_tokens) or 0.0)

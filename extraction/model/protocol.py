@@ -1,6 +1,8 @@
 """What is asked of a model, and what any model gives back."""
 
+import json
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, Literal, Protocol
 
 from harvest.errors import UserError
@@ -14,6 +16,13 @@ class Question:
     schema: dict[str, Any] | None = None
     can_split: bool = False  # the asker would rather send less than try again
     tools: list[dict[str, Any]] | None = None
+
+    def as_json(self) -> str:
+        return json.dumps({"messages": self.messages, "schema": self.schema, "tools": self.tools})
+
+    def key_for(self, model: str) -> str:
+        """A digest of everything that shapes the reply."""
+        return sha256(f"{model}\n{self.as_json()}".encode()).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
 """Opening the ledger's database at the current revision, and writing to it in batches."""
 
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Executable, Result, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Executable, Result, create_engine, event, text
 from sqlalchemy.exc import DBAPIError
 
 from harvest.errors import LedgerError
+from harvest.ledger.recognition import revision_of
 from harvest.ledger.tables import REVISION, metadata
 
 if TYPE_CHECKING:
@@ -31,8 +33,9 @@ class Database:
         event.listen(self._engine, "connect", _configure_sqlite)
         event.listen(self._engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
         with self._explained("opened"):
+            revision = revision_of(path)
             self._connection = self._engine.connect()
-            _bring_up_to_date(self._connection, path)
+            _bring_up_to_date(self._connection, revision)
             self._connection.commit()
 
     def queue(self, statement: Executable, row: dict[str, Any]) -> None:
@@ -68,8 +71,8 @@ class Database:
     def _explained(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            cause = str(error.orig)
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = str(error.orig if isinstance(error, DBAPIError) else error)
             if "full" in cause or "I/O" in cause:
                 fix = "Free some disk space and run the same command again."
             elif "locked" in cause:
@@ -94,20 +97,13 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     connection.execute("PRAGMA synchronous=NORMAL")
 
 
-def _bring_up_to_date(connection: Connection, path: Path) -> None:
+def _bring_up_to_date(connection: Connection, revision: str | None) -> None:
     """Alembic is slow to import, so it is called only when there is something to migrate."""
-    present = inspect(connection).get_table_names()
-    if not present:
+    if revision is None:
         metadata.create_all(connection)
         connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
         connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": REVISION})
-        return
-    if "alembic_version" not in present:
-        raise LedgerError(f"{path} is a database but not a ledger. Move it aside, or use -a out=DIR.")
-    revision = connection.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
-    if revision > REVISION:
-        raise LedgerError(f"The ledger {path} was written by a newer Ochibo. Upgrade Ochibo to use it.")
-    if revision < REVISION:
+    elif revision < REVISION:
         from alembic import command
 
         command.upgrade(migration_config(connection), "head")

@@ -58,6 +58,27 @@ calls = Table(
     Index("calls_by_key", "key"),
 )
 
+batches = Table(
+    "batches",
+    metadata,
+    Column("token", Text, primary_key=True),  # ours, also in the batch's metadata
+    Column("run_id", Integer, nullable=False),
+    Column("remote_id", Text),  # null until the service is known to have it
+    Column("created_at", Float, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("ending", Text),  # null while it is out
+)
+
+batch_lines = Table(
+    "batch_lines",
+    metadata,
+    Column("key", Text, primary_key=True),  # as in calls, where an answer moves once it is used
+    Column("batch", Text, primary_key=True),
+    Column("options", Text, nullable=False),
+    Column("result", Text),
+    Column("failed_in_run", Integer),
+)
+
 readings = Table(
     "readings",
     metadata,

@@ -1,0 +1,38 @@
+"""Whether a file is a ledger that this version can use, found out without writing to it."""
+
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from harvest.errors import LedgerError
+from harvest.ledger.tables import REVISION, metadata
+
+_IN_EVERY_REVISION = {"alembic_version", "runs", "fetches"}
+
+
+def revision_of(path: Path) -> str | None:
+    """None if there is no ledger yet. Raises `LedgerError` or `sqlite3.Error`."""
+    if not path.exists():
+        return None
+    # A reader of a write-ahead database leaves side files behind, unless told that there is no log.
+    has_log = path.with_name(f"{path.name}-wal").exists()
+    address = f"{path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
+    with closing(sqlite3.connect(address, uri=True)) as connection:
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type='table'")}
+        if not tables:
+            return None
+        revision = _stamp(connection) if tables >= _IN_EVERY_REVISION else ""
+        if not re.fullmatch(r"\d{4}", revision):
+            raise LedgerError(f"{path} is a database but not a ledger. Move it aside, or use -a out=DIR.")
+        if revision > REVISION:
+            raise LedgerError(f"The ledger {path} was written by a newer Ochibo. Upgrade Ochibo to use it.")
+        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it is damaged")
+        if revision == REVISION and (missing := sorted(metadata.tables.keys() - tables)):
+            raise sqlite3.DatabaseError(f"its table `{missing[0]}` is missing")
+    return revision
+
+
+def _stamp(connection: sqlite3.Connection) -> str:
+    return " ".join(str(row[0]) for row in connection.execute("SELECT * FROM alembic_version"))
