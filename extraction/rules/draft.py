@@ -103,6 +103,8 @@ class Draft:
         known.settled |= self.to_ask.union(self.ruled)
 
     def _consult(self, template: Template, columns: Iterable[Field]) -> list[Field]:
+        if not template.details(self.layout) <= template.known:
+            return list(columns)
         novelties, doubted = template.novelties(self.layout), []
         for column in columns:
             answer = template.answer(column, self.layout, novelties, self.maker)

@@ -1,5 +1,6 @@
 """A document as rules see it: each passage with its label, and the features that make pages alike."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,10 +8,13 @@ from functools import cached_property
 from extraction.documents.document import Document, Passage
 from extraction.grounding import Source
 from extraction.labels import inline_label, label_before
+from extraction.rules.shapes import is_placeholder, skeleton
 from extraction.vocabulary import normal
 from harvest.urls import host_of
 
 _LONGEST_INLINE_LABEL_WORDS = 5
+_LONGEST_LABEL = 24
+_FIGURE = re.compile(r"\d[\d.,]*")
 
 
 class Layout:
@@ -28,12 +32,17 @@ class Layout:
             self.labels.append(label)
             self.offsets.append(offset)
             self.by_slot[slot].append(index)
+        for indices in self.by_slot.values():
+            if len(indices) > 1 and self._are_labels(indices):
+                for index in indices:
+                    self.labels[index + 1] = self.labels[index + 1] or self.passages[index].text
 
     def text(self, index: int) -> str:
         return self.passages[index].text[self.offsets[index] :]
 
     def place(self, index: int) -> str:
-        return f"{self.slots[index]} label={self.labels[index]}" if self.labels[index] else self.slots[index]
+        slot, label = self.slots[index], self.labels[index]
+        return f"{slot} label={_FIGURE.sub('9', label)}" if label else slot
 
     @cached_property
     def features(self) -> dict[str, list[int]]:
@@ -44,7 +53,9 @@ class Layout:
         for index, passage in enumerate(self.passages):
             if passage.role == "image" and not passage.text:
                 continue
-            features[self.place(index) if passage.text else f"{self.place(index)} (no text)"].append(index)
+            # A label that has only ever stood beside "n/a" has not been seen with a value.
+            is_blank = is_placeholder(self.text(index))
+            features[f"{self.place(index)} (no text)" if is_blank else self.place(index)].append(index)
             for link in passage.links if passage.role != "image" else ():
                 if not (home and link.url.startswith(home)):
                     features[f"link={link_kind(link.url, document.url)}"].append(index)
@@ -54,11 +65,47 @@ class Layout:
                     features[f"{self.slots[index]} word={word}"].append(index)
         return features
 
+    def details(self, slot: str, separator: str) -> set[str]:
+        """Finer features, which matter only in a slot where a rule picks one of several bare values."""
+        bare = [
+            self.passages[i]
+            for i in self.by_slot.get(slot, ())
+            if self.passages[i].text and not self.labels[i]
+        ]
+        values = [
+            part.strip()
+            for each in bare
+            for part in (each.text.split(separator) if separator else [each.text])
+        ]
+        details = {f"{slot} parts={' '.join(name for name, _ in each.parts)}" for each in bare if each.parts}
+        if len(values) > 1:
+            details.update(
+                f"{slot} holds={skeleton(value)}" for value in values if len(value) <= _LONGEST_LABEL
+            )
+        return details | {f"{slot} count={len(values)}"} if bare else set()
+
     def features_at(self, indices: Sequence[int]) -> set[str]:
         return {feature for feature, having in self.features.items() if not set(having).isdisjoint(indices)}
 
+    def _are_labels(self, indices: list[int]) -> bool:
+        """Short plain words that take turns with values of one other slot, as styled `<div>`s do."""
+        if indices[-1] + 1 == len(self.slots) or self.labels[indices[0] + 1]:
+            return False
+        followers = {self.slots[index + 1] for index in indices}
+        if len(followers) > 1 or self.slots[indices[0]] in followers:
+            return False
+        words = [self.passages[index] for index in indices]
+        return all(
+            each.role in ("text", "heading") and 0 < len(each.text) <= _LONGEST_LABEL and not each.links
+            for each in words
+        ) and not any(
+            _FIGURE.search(each.text) or self.labels[i] for i, each in zip(indices, words, strict=True)
+        )
+
     def _label(self, index: int) -> tuple[str, int]:
         passage = self.passages[index]
+        if passage.role == "image" and not passage.label:
+            return "", 0
         if label := passage.label or label_before(self.passages, index):
             return label.strip(" :："), 0
         inline = inline_label(passage.text) if passage.role in ("text", "item") else None

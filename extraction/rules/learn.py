@@ -103,7 +103,10 @@ def learn(
             known.append(
                 {feature for sample in asked if sample.is_whole for feature in sample.layout.features}
             )
-    return Template(set.intersection(*known) if known else set(), learned), outvoted
+    template = Template(set.intersection(*known) if known else set(), learned)
+    for sample in filter(lambda each: each.is_whole, samples):
+        template.known |= template.details(sample.layout)
+    return template, outvoted
 
 
 class _Lesson:
@@ -158,7 +161,7 @@ class _Lesson:
     def _best(self, candidates: list[Rule]) -> tuple[Trusted, list[Sample]] | None:
         open_samples = [sample for sample in self._samples if sample not in self._explained]
         ranked = []
-        for order, rule in enumerate(candidates):
+        for rule in candidates:
             agreeing = [sample for sample in open_samples if sample.confirms(rule, self._column)]
             is_meaningful = rule.by in ("label", "link", "start") or (rule.of == 1 and rule.cut != "between")
             if len(agreeing) < (2 if is_meaningful else 3):
@@ -166,9 +169,17 @@ class _Lesson:
             trusted = self._trusted(rule, agreeing)
             against = sum(self._contradicts(s, trusted) for s in open_samples if s not in agreeing)
             if len(agreeing) >= (_VOTES_TO_OUTVOTE - (rule.by == "label")) * against:
-                rank = (against > 0, against - len(agreeing), self._obscurity(rule, agreeing[0]), order)
-                ranked.append((rank, trusted, agreeing))
-        return min(ranked, key=lambda each: each[0])[1:] if ranked else None
+                ranked.append((against, trusted, agreeing))
+        most = max((len(agreeing) for _, _, agreeing in ranked), default=0)
+
+        def rank(entry: tuple[int, Trusted, list[Sample]]) -> tuple[object, ...]:
+            """A plain rule for most pages beats a contrived one for all of them."""
+            against, trusted, agreeing = entry
+            obscurity = self._obscurity(trusted.rule, agreeing[0])
+            is_plain = not any(obscurity[:2]) and 2 * len(agreeing) >= most
+            return against > 0, not is_plain, against - len(agreeing), obscurity
+
+        return min(ranked, key=rank)[1:] if ranked else None
 
     def _trusted(self, rule: Rule, agreeing: list[Sample]) -> Trusted:
         found = [(sample.layout, each) for sample in agreeing if (each := sample.locate(rule))]

@@ -26,7 +26,6 @@ from harvest.summary import SpotChecks
 Kind = Literal["list", "record"]
 
 _FIRST_SPOT_CHECK: dict[Kind, int] = {"list": 100, "record": 12}
-_UNCHECKED_TAIL = 20
 
 
 @dataclass
@@ -50,7 +49,7 @@ class RuledReader:
         self._lesson_calls_in_a_row = 0
         self._schedule = schedule(_FIRST_SPOT_CHECK[kind])
         self._next_check = next(self._schedule)
-        self._ruled = self._ruled_at_last_check = 0
+        self._ruled = 0
         self._last_ruled: Draft | None = None
         self._tasks: set[asyncio.Task[_Taught]] = set()
 
@@ -86,8 +85,7 @@ class RuledReader:
 
     async def finish(self) -> None:
         """A site may change after the last spot check, so the last ruled document is checked too."""
-        if self._last_ruled and self._ruled - self._ruled_at_last_check >= _UNCHECKED_TAIL:
-            self._ruled_at_last_check = self._ruled
+        if self._last_ruled and not self._last_ruled.is_spot_check:
             self._last_ruled.make_spot_check()
             self._launch({self._last_ruled: asyncio.Future()})
         await self._close_wave()
@@ -114,7 +112,7 @@ class RuledReader:
             self._ruled += 1
             self._last_ruled = draft
             if self._ruled == self._next_check:
-                self._ruled_at_last_check, self._next_check = self._ruled, next(self._schedule)
+                self._next_check = next(self._schedule)
                 draft.make_spot_check()
 
     def _batch_size(self, draft: Draft) -> int:

@@ -20,9 +20,27 @@ _SEPARATORS = ",;/|(、"
 _LENGTHS = (80, 400)
 
 
+def is_placeholder(text: str) -> bool:
+    return len(text) < 30 and _PLACEHOLDER.fullmatch(normal(text)) is not None
+
+
 def skeleton(text: str) -> str:
     """`K0417-22` is `a9-9`, and `Ashgrove Ltd` is `a`."""
     return _NUMBER.sub("9", _WORDS.sub("a", normal(text[:200])))
+
+
+def could_pass_for(text: str, value: str) -> bool:
+    """The text is a figure like the value: `$12.50` is like `$3.00`, and not like `12%` or a year."""
+    ours, theirs = _outline(value), _outline(text)
+    is_distinctive = len(ours.strip("a ")) > 1
+    return len(text) < 3 * len(value) + 30 and (ours in theirs if is_distinctive else ours == theirs)
+
+
+def _outline(text: str) -> str:
+    def size(number: re.Match[str]) -> str:
+        return "9" if not number[0].isdigit() or len(number[0]) < 4 else "YY" if len(number[0]) == 4 else "LL"
+
+    return _NUMBER.sub(size, _WORDS.sub("a", normal(text[:200])))
 
 
 def shape(text: str, field: Field, is_heading: bool, is_bare: bool) -> set[str]:
@@ -32,7 +50,7 @@ def shape(text: str, field: Field, is_heading: bool, is_bare: bool) -> set[str]:
         return {_NUMBER.sub("9", plain)[:60]}
     if kind in ("date", "datetime", "time"):
         return {_DIGITS.sub("9", _CALENDAR_WORD.sub("a", plain))[:60]}
-    if len(plain) < 30 and _PLACEHOLDER.fullmatch(plain):
+    if is_placeholder(text):
         return {f"placeholder {plain}"}
     if is_bare:
         return {skeleton(text)}

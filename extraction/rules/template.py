@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from extraction.reading.cells import CellMaker, Rejected
 from extraction.rules.layout import Layout
 from extraction.rules.rule import Found, Rule
-from extraction.rules.shapes import shape, skeleton
+from extraction.rules.shapes import could_pass_for, shape
 from extraction.vocabulary import own_terms, terms
 from harvest.fields import Field
 from harvest.records import Cell
@@ -56,6 +57,22 @@ class Template:
     known: set[str]
     columns: dict[str, ColumnRules]
     is_pinned: bool = False
+
+    @cached_property
+    def _crowded_slots(self) -> set[tuple[str, str]]:
+        """Where one more bare value may be another field, or may shift this one; with its separator."""
+        rules = (each.rule for column in self.columns.values() for each in column.rules)
+        return {
+            (rule.slot, rule.mark if rule.cut == "split" else "")
+            for rule in rules
+            if rule.by in ("previous", "shape", "position") and rule.of and rule.of_pieces
+            if rule.by != "position" or rule.of > 1 or rule.cut in ("element", "split")
+        }
+
+    def details(self, layout: Layout) -> set[str]:
+        return {
+            detail for slot, separator in self._crowded_slots for detail in layout.details(slot, separator)
+        }
 
     def novelties(self, layout: Layout) -> dict[str, list[int]]:
         return {feature: at for feature, at in layout.features.items() if feature not in self.known}
@@ -151,9 +168,7 @@ def _is_doubtful(
                 is_sibling = (
                     bool(label) and layout.slots[index] == trusted.rule.slot and not layout.offsets[index]
                 )
-                is_alike = (
-                    has_a_figure and skeleton(value) in skeleton(text) and len(text) < 3 * len(value) + 30
-                )
+                is_alike = has_a_figure and could_pass_for(text, value)
                 is_rival = is_beside or is_sibling or is_alike or not words.isdisjoint(terms(label))
             if is_rival:
                 return True
