@@ -4,12 +4,17 @@ from functools import partial
 
 from extraction.gaps.agent import Agent
 from extraction.gaps.experience import TOOLS
+from extraction.gaps.leads import Lead
 from extraction.gaps.search import Grounds, Search
 from extraction.model.protocol import ReadingFailed, ToolsUnsupported
 from harvest.halting import Halted
+from harvest.urls import without_fragment
 from pipelines.base import RecordPipeline
 from pipelines.extract_rows import NOT_LOOKED_FOR
 from pipelines.items import RecordItem
+
+_PASSAGES_WORTH_A_SEARCH = 50
+_TOOLS_SPARED = "the job's tools were not tried, since they never gave it for other records"
 
 
 class FillGapsPipeline(RecordPipeline):
@@ -25,37 +30,67 @@ class FillGapsPipeline(RecordPipeline):
 
     async def _search(self, item: RecordItem) -> None:
         run, entry, state = self.run, item.entry, item.list_state
-        opener = partial(run.sources.open, start=entry.position.start)
-        grounds = Grounds(run.job, run.reader, state.neighbours, state.experience, opener, run.scope.covers)
+        opener, experience = (
+            partial(run.sources.open, start=entry.position.start),
+            state.experience_for(entry),
+        )
+        grounds = Grounds(
+            run.job, run.reader, state.neighbours, state.outlines, experience, opener, run.scope.covers
+        )
         search = Search(grounds, entry, partial(run.ledger.entries.add_step, entry.position))
         try:
+            await search.begin(state.shares_its_page(entry), self._around_the_list(item))
             await search.follow_the_ranking()
-            await self._let_the_model_choose(search)
-            search.explain_gaps()
+            search.explain_gaps(stopped_by=await self._let_the_model_choose(search))
         except Halted:
-            entry.record.gaps |= {field.path: NOT_LOOKED_FOR for field in search.missing}
+            search.explain_gaps(stopped_by=NOT_LOOKED_FOR.detail)
         for url, reason in search.failed_readings:
             run.fail(url, reason)
-        for column in sorted(search.given_up.difference(entry.record.cells)):
-            run.warn(f"Some links were not opened for `{column}`, since links like them never gave it.")
+        for field in search.missing:
+            if search.frontier.spared(field, experience):
+                run.warn(
+                    f"Some links were not opened for `{field.path}`, since links like them never gave it."
+                )
 
-    async def _let_the_model_choose(self, search: Search) -> None:
+    def _around_the_list(self, item: RecordItem) -> list[Lead]:
+        """A schedule of all records is often linked only from above or below the list."""
+        state, url = item.list_state, item.entry.listing_url
+        if url not in state.around_the_list:
+            links = self.run.sources.links_on(url)
+            leads = (Lead(without_fragment(link.url), link.text, is_shared=True) for link in links)
+            state.around_the_list[url] = [
+                lead
+                for lead in leads
+                if (lead.has_a_files_address or lead.is_a_schedule) and not state.neighbours.linkers(lead.url)
+            ]
+        return state.around_the_list[url]
+
+    async def _let_the_model_choose(self, search: Search) -> str:
+        """Returns the bound that kept it from doing so, if one did."""
         run, experience = self.run, search.grounds.experience
-        sought = [
-            f.path
-            for f in search.missing
-            if f.path in run.job.insisted and not experience.is_barren(TOOLS, f.path)
-        ]
-        has_options = run.tools or (search.leads and search.steps_left > 0) or search.opened
-        if not sought or not has_options or run.model.is_embedded or not self._can_call_tools:
-            return
+        wanted = [field.path for field in search.missing if run.tools or field.path in run.job.insisted]
+        if not wanted or not (run.tools or _has_choices(search)) or not self._can_call_tools:
+            return ""
+        sought = [column for column in wanted if not experience.is_barren(TOOLS, column)]
+        if not sought:
+            return _TOOLS_SPARED if run.tools else ""
         try:
+            if run.model.is_embedded:
+                raise ToolsUnsupported("the embedded model cannot call tools")
             await Agent(search, run.tools).run()
         except ToolsUnsupported as error:
             self._can_call_tools = False
             if run.tools:
                 run.warn(f"The job's tools were not used: {error}.")
         except ReadingFailed as error:
-            search.failed_readings.append((search.record.url, str(error)))
-        for column in sought:
-            experience.note(TOOLS, column, column in search.record.cells)
+            search.fail(search.record.url, str(error))
+        else:
+            for column in sought:
+                experience.note(TOOLS, column, column in search.record.cells)
+        return ""
+
+
+def _has_choices(search: Search) -> bool:
+    lengths = (len(part.document.passages) for part in search.opened.values())
+    can_open = bool(search.frontier.leads) and search.frontier.steps_left > 0
+    return can_open or max(lengths, default=0) >= _PASSAGES_WORTH_A_SEARCH

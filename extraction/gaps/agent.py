@@ -3,14 +3,19 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from extraction.documents.data import data_passages
-from extraction.documents.document import Document
+from extraction.documents.document import Document, Passage
 from extraction.documents.page import Page
 from extraction.gaps.leads import Lead
+from extraction.gaps.ownership import Part
 from extraction.gaps.search import Search
 from extraction.gaps.tools import Tool, failure
+from extraction.grounding import Source
 from extraction.model.protocol import Question
 from extraction.reading.relevance import search as search_in
 
@@ -19,6 +24,7 @@ _MOST_CALLS_A_ROUND = 3
 _MOST_LINKS_SHOWN = 40
 _LONGEST_RESULT = 4000
 _ADDRESS = re.compile(r"https?://[^\s\"'<>\\]+")
+_ECHOED = "The model gave this value to the tool, which only repeated it."
 _TASK = (
     "Some fields of one record are still missing. Call the tools that are likely to find them; "
     "what they return is read for you. Answer without a tool call when nothing more is worth trying. "
@@ -33,22 +39,25 @@ class Agent:
         self._tools = {tool.name: tool for tool in built_in} | self._user_tools
 
     async def run(self) -> None:
-        """Raises `ReadingFailed` if the endpoint cannot call tools."""
+        """Raises `ToolsUnsupported`, or another `ReadingFailed`."""
         search = self._search
+        known = {column: cell.value for column, cell in search.record.cells.items()}
         messages: list[dict[str, Any]] = [
             {"role": "system", "content": _TASK},
-            {"role": "user", "content": json.dumps(self._situation(), ensure_ascii=False)},
+            {"role": "user", "content": _text({"record": known} | self._situation())},
         ]
         schemas = [tool.schema for tool in self._tools.values()]
         for _ in range(_MOST_ROUNDS):
             question = Question("tools", search.record.url, list(messages), tools=schemas)
             asked = await search.grounds.reader.caller.ask(question)
             calls = [call for call in asked if call.get("function")][:_MOST_CALLS_A_ROUND]
-            messages.append({"role": "assistant", "tool_calls": calls})
+            messages.append({"role": "assistant", "content": None, "tool_calls": calls})
             for call in calls:
-                result = await self._call(call["function"]["name"], call["function"]["arguments"])
-                content = json.dumps(result, ensure_ascii=False)[:_LONGEST_RESULT]
-                messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
+                name, given = call["function"].get("name"), call["function"].get("arguments") or {}
+                # Some servers send the arguments as an object.
+                result = await self._call(str(name), given if isinstance(given, str) else _text(given))
+                content = _text(result)[:_LONGEST_RESULT]
+                messages.append({"role": "tool", "tool_call_id": call.get("id"), "content": content})
                 if not search.missing:
                     return
             if not calls:
@@ -56,50 +65,71 @@ class Agent:
 
     async def open_link(self, url: str) -> dict[str, Any]:
         """Open one of the links listed, and read it for the missing fields."""
-        search = self._search
-        if url not in search.leads:
+        search, frontier = self._search, self._search.frontier
+        if url not in frontier.leads:
             return failure(
                 "Only a link that a page or a tool has offered, and that is not yet open, can be opened."
             )
-        if search.steps_left <= 0:
+        if frontier.steps_left <= 0:
             return failure("No more links may be opened for this record.")
-        return {"outcome": await search.open(search.leads[url])} | self._situation()
+        outcome = await search.open(frontier.leads[url])
+        return ({"outcome": outcome} if url in search.opened else failure(outcome)) | self._situation()
 
     async def search_document(self, url: str, words: str) -> dict[str, Any]:
         """Find the passages of an opened page or file that hold the words, and read them again."""
-        if url not in self._search.opened:
-            return failure(
-                f"Search one of the opened documents: {', '.join(self._search.opened) or 'none is open'}."
-            )
-        found = search_in(self._search.opened[url], words)
+        opened = self._search.opened
+        if url not in opened:
+            return failure(f"Search one of the opened documents: {', '.join(opened) or 'none is open'}.")
+        found = search_in(opened[url].document, words)
         if not found.passages:
             return failure("No passage holds any of these words. Try others, in the document's language.")
-        return {"outcome": await self._search.read(found), "passages": [each.text for each in found.passages]}
+        outcome = await self._search.read(replace(opened[url], document=found))
+        return {"outcome": outcome, "passages": [each.text for each in found.passages]}
 
     async def _call(self, name: str, arguments: str) -> dict[str, Any]:
+        search = self._search
         if name not in self._tools:
             result = failure(f"There is no such tool. Use one of: {', '.join(self._tools)}.")
         else:
             result = await self._tools[name].call(arguments)
-        self._search.log(f"tool {name}", arguments, json.dumps(result, ensure_ascii=False))
-        if name in self._user_tools and result["status"] == "ok":
-            return result | {"outcome": await self._read_result(name, arguments, result)}
-        return result
+        search.log(f"tool {name}", arguments, _text(result))
+        if name not in self._user_tools:
+            return result
+        with suppress(ValueError):  # so that no escape hides what the model wrote
+            arguments = _text(json.loads(arguments))
+        search.tool_calls.append(f"tool:{name}({arguments})")
+        if result["status"] != "ok":
+            search.unreadable[f"tool:{name}"] = str(result.get("message", "it failed"))
+            return result
+        search.unreadable.pop(f"tool:{name}", None)
+        return result | {"outcome": await self._read_result(search.tool_calls[-1], arguments, result)}
 
-    async def _read_result(self, name: str, arguments: str, result: dict[str, Any]) -> str:
-        search = self._search
-        for url in _ADDRESS.findall(json.dumps(result, ensure_ascii=False)):
-            if url not in arguments:  # or the model could have any address echoed back to it
-                search.leads.setdefault(url, Lead(url, f"given by {name}", 1, 0))
+    async def _read_result(self, call: str, arguments: str, result: dict[str, Any]) -> str:
+        """What the model put in and got back is its own word, not the tool's."""
+        search, said = self._search, unquote(arguments).casefold()
+        for url in _ADDRESS.findall(_text(result)):
+            host = re.split(r"[/:?#]", url.partition("//")[2].rpartition("@")[2])[0].casefold()
+            if host not in said and url not in search.frontier.tried:
+                search.frontier.leads.setdefault(url, Lead(url, f"details from {call}"))
         data = {key: value for key, value in result.items() if key != "status"}
-        passages = data_passages(Page(search.record.url, b""), data)
-        return await search.read(Document(f"tool:{name}({arguments})", tuple(passages)), "tool")
+        document = Document(call, tuple(data_passages(Page(search.record.url, b""), data)))
+        missing = [field.path for field in search.missing]
+        outcome = await search.read(Part(document, is_named=True, is_titled=True, is_cut=False), "tool")
+        given = Source(Document(call, (Passage(arguments, "arguments"),)))
+        for column in missing:
+            if (cell := search.record.cells.get(column)) and given.find(cell.evidence[0].quote):
+                search.record.cells[column] = replace(cell, review=cell.review or _ECHOED)
+        return outcome
 
     def _situation(self) -> dict[str, Any]:
         search = self._search
+        leads = list(search.frontier.leads.values())[:_MOST_LINKS_SHOWN]
         return {
-            "record": {column: cell.value for column, cell in search.record.cells.items()},
             "missing": {field.path: field.description for field in search.missing},
-            "links": {lead.url: lead.text[:100] for lead in list(search.leads.values())[:_MOST_LINKS_SHOWN]},
             "opened": list(search.opened),
+            "links": {lead.url: lead.text[:100] for lead in leads},
         }
+
+
+def _text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from copy import copy
 
 _MISSES_OF_A_KIND = 8
 _FRUITLESS_RECORDS = 16
@@ -16,6 +17,13 @@ class Experience:
         self._tries: Counter[tuple[str, str]] = Counter()  # by kind and column; the kind "" is a whole search
         self._hits: Counter[tuple[str, str]] = Counter()
         self._noted: list[tuple[str, str, bool]] = []
+        self._gives_up = True
+
+    def undaunted(self) -> "Experience":
+        """The same experience, for a record that tries again what has always failed."""
+        twin = copy(self)
+        twin._gives_up = False
+        return twin
 
     def note(self, kind: str, column: str, paid_off: bool) -> None:
         self._noted.append((kind, column, paid_off))
@@ -34,7 +42,10 @@ class Experience:
         return max(4 * (self._hits[kind, c] + 1) / (self._tries[kind, c] + 2) - 2 for c in columns)
 
     def is_barren(self, kind: str, column: str) -> bool:
-        return self._tries[kind, column] >= _MISSES_OF_A_KIND and not self._hits[kind, column]
+        return self._has_only_missed(kind, column, _MISSES_OF_A_KIND)
 
     def is_never_stated(self, column: str) -> bool:
-        return self._tries["", column] >= _FRUITLESS_RECORDS and not self._hits["", column]
+        return self._has_only_missed("", column, _FRUITLESS_RECORDS)
+
+    def _has_only_missed(self, kind: str, column: str, times: int) -> bool:
+        return self._gives_up and self._tries[kind, column] >= times and not self._hits[kind, column]

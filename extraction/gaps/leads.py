@@ -1,4 +1,4 @@
-"""A record's links, ranked by how likely each is to hold its missing fields."""
+"""A link, and how likely it is to hold a record's missing fields."""
 
 import re
 from collections.abc import Sequence
@@ -12,19 +12,28 @@ from extraction.vocabulary import mentions, normal, own_terms, topic_terms
 from harvest.fields import Field
 
 _DOCUMENT_TYPES = frozenset("pdf doc docx xls xlsx xlsm ods csv tsv txt zip".split())
-_USELESS_TYPES = frozenset(
-    "jpg jpeg png gif svg webp ico mp3 mp4 mov avi css js exe dmg ics rss ppt pptx".split()
+_USELESS_TYPES = frozenset("jpg jpeg png gif svg webp ico mp3 mp4 mov avi css js exe dmg ics rss".split())
+_ATTACHMENT = re.compile(
+    r"\b(?:pdf|docx?|xlsx?|excel)\b|download|attachment|\d ?[km]b\b|ダウンロード|添付|別紙|エクセル", re.A
 )
+_PAPER = r"guidelines|guidance|terms.of.ref|specification|fact.?sheet|prospectus|要項|要領|要綱|仕様書|手引"
 _PROMISING = re.compile(
-    r"guide|how.to.apply|call.for|detail|terms.of.ref|specification|fact.?sheet|prospectus|brochure|rules"
-    r"|announcement|overview|instruction|programme|more.info|要項|要領|要綱|詳細|詳しく|概要|応募方法|申請方法"
-    r"|手引|案内|募集|公募|仕様書|公告|チラシ"
+    rf"{_PAPER}|guide|apply|call.for|detail|brochure|rules|announcement|overview|instruction|programme"
+    r"|more.info|詳細|詳しく|概要|応募|申請方法|案内|募集|公募|公告|チラシ"
 )
+_SCHEDULE = re.compile(r"schedule|calendar|deadlines|key.dates|日程|スケジュール|締切一覧")
+_AMENDMENT = re.compile(r"extended|extension of|amend|corrigend|correction|addend|延長|訂正|変更のお知らせ")
+_OPAQUE = re.compile(r"(?:click|see|read|more|here|open|view|link|こちら|を|ご覧ください|\d)*")
 _FORM = re.compile(r"\bforms?\b|template|checklist|様式|申請書|申込書|応募用紙|誓約書|ひな形")
-_NEVER = re.compile(
-    r"log.?(?:in|out|off)\b|sign.?(?:in|up|out)\b|privacy|cookie|\bshare\b|\bcart\b|basket|checkout|subscribe|sitemap"
-    r"|\bdelete\b|accessibility|\bprint\b|last.year|\bprevious\b|\bpast\b|winners|awardees|^(?:back|next|home|top)\b"
-    r"|ログイン|ログアウト|プライバシー|個人情報|サイトマップ|記入例|記載例|過去|昨年|前年|前回|採択結果|採択一覧|戻る|トップ"
+_SITE_WIDE = re.compile(r"\bfaqs?\b|frequently.asked|\babout.us|\bcontact.us|よくある|q ?& ?a|財団について")
+_ACTION_OR_FURNITURE = re.compile(
+    r"\b(?:log|sign).?(?:in|out|off|up)\b|privacy|cookie|^share\b|\bcart\b|basket|checkout|subscribe|sitemap"
+    r"|\bdelete\b|accessibility|^print(?: this| page| print|$)|^(?:back|home|top)\b|^next\b(?! steps)"
+    r"|ログイン|ログアウト|プライバシー|個人情報|サイトマップ|戻る|トップ(?:へ|に|ページ|\s|$)"
+)
+_NOT_CURRENT = re.compile(
+    r"last.year|\bprevious\b|\bpast\b|\barchived?\b|winners|awardees|\b(?:sample|example|specimen)\b"
+    r"|記入例|記載例|過去|昨年|前年|前回|過年度|採択結果|採択一覧"
 )
 _DIGITS = re.compile(r"\d+")
 
@@ -35,18 +44,40 @@ WORTH_A_REQUEST = 0.5
 class Lead:
     url: str
     text: str
-    depth: int  # links from the record's own page or block
-    position: int  # among the links of the page that offered it
+    position: int = 0  # among the links of the page that offered it
+    via: "Lead | None" = None  # None on the record's own page or block
+    is_shared: bool = False  # it is there for other records too
+
+    @property
+    def depth(self) -> int:
+        return self.via.depth + 1 if self.via else 1
 
     @cached_property
     def file_type(self) -> str:
         return PurePosixPath(urlsplit(self.url).path).suffix.lstrip(".").lower()
 
+    @property
+    def has_a_files_address(self) -> bool:
+        return self.file_type in _DOCUMENT_TYPES
+
     @cached_property
     def is_document(self) -> bool:
-        return self.file_type in _DOCUMENT_TYPES or bool(
-            re.search(r"\b(?:pdf|docx?|xlsx?)\b", self.wording, re.A)
+        parts = urlsplit(self.url)
+        return self.has_a_files_address or bool(
+            _ATTACHMENT.search(normal(f"{self.text} {parts.path} {parts.query}"))
         )
+
+    @property
+    def may_be_an_attachment(self) -> bool:
+        return self.is_document or bool(re.search(_PAPER, normal(self.text)))
+
+    @property
+    def is_a_schedule(self) -> bool:
+        return bool(_SCHEDULE.search(self.wording))
+
+    @property
+    def is_site_wide(self) -> bool:
+        return bool(_SITE_WIDE.search(self.wording))
 
     @cached_property
     def wording(self) -> str:
@@ -54,25 +85,58 @@ class Lead:
         path = unquote(urlsplit(self.url).path).rstrip("/").rpartition("/")[2]
         return normal(f"{self.text} {path.replace('_', ' ')}").strip()
 
+    def names(self, record_name: str) -> bool:
+        return len(letters(record_name)) > 3 and letters(record_name) in letters(self.text)
+
+    def is_beneath(self, page_url: str | None) -> bool:
+        """As /grants/1/apply and /grants/1-apply are beneath /grants/1.html, but not /grants/12."""
+        stem = re.sub(r"/?(?:index)?\.\w+$|/$", "", page_url or "")
+        return bool(urlsplit(stem).path) and bool(re.match(rf"{re.escape(stem)}[/_&-]", self.url))
+
     def kind(self, record_name: str) -> str:
         """What links of different records have in common when they lead to the same sort of page."""
-        text = letters(self.text).replace(letters(record_name), "") if record_name else letters(self.text)
+        text = letters(self.text).replace(letters(record_name), "")
         return f"{_DIGITS.sub('', text)[:40]}.{self.file_type}"
 
 
-def is_off_limits(lead: Lead, record_name: str) -> bool:
-    """Actions, media, samples and earlier rounds. A record's own name may hold any word."""
-    wording = lead.wording.replace(normal(record_name), "") if record_name else lead.wording
-    return lead.file_type in _USELESS_TYPES or bool(_NEVER.search(wording))
+def is_useless(lead: Lead, record_name: str) -> bool:
+    return lead.file_type in _USELESS_TYPES or bool(_ACTION_OR_FURNITURE.search(_beside(lead, record_name)))
 
 
-def promise(
-    lead: Lead, missing: Sequence[Field], record_name: str, record_url: str, is_shared: bool
-) -> float:
+def is_not_current(lead: Lead, record_name: str) -> bool:
+    """Samples and earlier rounds. "Guidelines and sample form" is still worth opening."""
+    wording = _beside(lead, record_name)
+    is_bundle = re.search(_PAPER, wording) and re.search(
+        r"\band (?:an? )?(?:sam|exam)ple|[・、び]記[入載]例", wording
+    )
+    return bool(_NOT_CURRENT.search(wording)) and not is_bundle
+
+
+def is_telling(lead: Lead, missing: Sequence[Field]) -> bool:
+    """Its words say that it leads to the record's particulars."""
+    words = (own_terms(field) | topic_terms(field) for field in missing)
+    is_worded = any(mentions(lead.wording, each) for each in words) or _AMENDMENT.search(lead.wording)
+    return bool(is_worded or _PROMISING.search(lead.wording))
+
+
+def is_plainly_theirs(lead: Lead, missing: Sequence[Field]) -> bool:
+    """On a record's page, such a link is about that record even if what it leads to does not say so."""
+    if _FORM.search(lead.wording) and not re.search(_PAPER, lead.wording):
+        return False
+    return is_telling(lead, missing) or lead.is_document or bool(_OPAQUE.fullmatch(letters(lead.text)))
+
+
+def promise(lead: Lead, missing: Sequence[Field], record_name: str, record_url: str | None) -> float:
     own = max(mentions(lead.wording, own_terms(field)) for field in missing)
     topical = any(mentions(lead.wording, topic_terms(field)) for field in missing)
-    is_named = len(letters(record_name)) > 3 and letters(record_name) in letters(lead.text)
-    is_beneath = lead.url.startswith(re.sub(r"(?:index)?\.\w+$", "", record_url))
-    score = 1.0 + min(own, 2) + topical + 2 * bool(_PROMISING.search(lead.wording)) + 1.5 * is_named
-    score += lead.is_document + is_beneath - 1.5 * is_shared - 1.4 * bool(_FORM.search(lead.wording))
-    return score - 0.7 * (lead.depth - 1) - min(lead.position, 40) / 100
+    score = 1.0 + min(own, 2) + topical + 2 * bool(_PROMISING.search(lead.wording))
+    score += 4 * bool(_AMENDMENT.search(lead.wording)) + 1.5 * lead.names(record_name)
+    score += max(lead.is_document, lead.is_a_schedule) + lead.is_beneath(record_url)
+    score -= 1.1 * lead.is_shared + 1.1 * bool(_FORM.search(lead.wording))
+    return score - 0.2 * (lead.depth - 1) - min(lead.position, 40) / 500
+
+
+def _beside(lead: Lead, record_name: str) -> str:
+    """A record's own name may hold any word."""
+    name = r"\W*".join(map(re.escape, re.findall(r"\w+", normal(record_name))))
+    return re.sub(name, "", lead.wording).strip() if name else lead.wording

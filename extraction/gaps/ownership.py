@@ -1,159 +1,178 @@
 """The part of a linked document that is about one record, if any is."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from extraction.documents.document import Document, Passage
-from extraction.gaps.leads import Lead
-from extraction.grounding import letters
-from extraction.vocabulary import normal
-from harvest.urls import canonical, without_fragment
+from extraction.gaps.names import STRANGER, Name, Names, words_of
+from extraction.gaps.outline import Line
+from extraction.gaps.rounds import Round, round_of
+from extraction.gaps.samples import is_title_of_a_sample
 
-_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)|(令和|平成) ?(\d{1,2}|元)")
-_YEAR_BEFORE_ERA = {"令和": 2018, "平成": 1988}
-_REST_OF_A_DATE = re.compile(r" ?年 ?\d+ ?月|[/.-]\d\d?[/.-]\d")
-_START_OF_A_DATE = re.compile(r"(?:\d\d?(?:st|nd|rd|th)? [a-z]{3,9},? |[a-z]{3,9} \d\d?, |\d[/.]\d\d?[/.])$")
-_ROUND = re.compile(r"第 ?(\d+) ?[回次期]|(\d+) ?次|round (\d+)|(\d+)(?:st|nd|rd|th) (?:round|call|annual)")
-_SAMPLE = re.compile(
-    r"記入例|記載例|[(【]例[)】]|例\)|^例:|^(?:example|sample|specimen)\b|\(example\)|e\.g\."
-)
-_OPENING_PASSAGES = 4
-_SHORTEST_NAME = 3
+_OPENING_LINES = 3
+_LONGEST_TITLE = 120
 
 
 class NotTheirs(Exception):
     """The document must not lend its values to this record. The message says why."""
 
 
-class Neighbours:
-    """The records of one list: their names, their own pages, and how many of them link to each address."""
-
-    def __init__(self) -> None:
-        self._names: dict[str, set[str]] = {}  # by their first letters, to find them in long texts quickly
-        self._pages: set[int] = set()
-        self._linkers: Counter[int] = Counter()
-
-    def add(self, name: str, pages: Iterable[str], links: Iterable[str]) -> None:
-        if len(key := letters(name)) >= _SHORTEST_NAME:
-            self._names.setdefault(key[:_SHORTEST_NAME], set()).add(key)
-        self._pages.update(map(_address, pages))
-        self._linkers.update(set(map(_address, links)))
-
-    def is_a_records_page(self, url: str) -> bool:
-        return _address(url) in self._pages
-
-    def linkers(self, url: str) -> int:
-        return self._linkers[_address(url)]
-
-    def named_in(self, text: str) -> set[str]:
-        """A name that is only part of a longer one does not count."""
-        text = letters(text)
-        starts = {text[at : at + _SHORTEST_NAME] for at in range(len(text))} & self._names.keys()
-        found = {name for start in starts for name in self._names[start] if name in text}
-        return {
-            name
-            for name in found
-            if text.count(name) > sum(text.count(o) for o in found if name in o != name)
-        }
+@dataclass(frozen=True)
+class Part:
+    document: Document
+    is_named: bool  # the document names the record
+    is_titled: bool  # and does so at its top
+    is_cut: bool  # it is one record's share of a document about several
+    doubt: str | None = None  # about any value taken from it
+    mixed: frozenset[str] = frozenset()  # the lines that speak of other records too
 
 
-def their_part(
-    document: Document, lead: Lead, name: str, neighbours: Neighbours, is_shared: bool
-) -> Document:
-    """Raises `NotTheirs`."""
-    opening = " ".join(passage.text[:120] for passage in document.passages[:_OPENING_PASSAGES])
-    if document.passages and _SAMPLE.search(normal(document.passages[0].text)):
-        raise NotTheirs("it is a filled-in sample")
-    lines = [line for line in _lines(document.passages) if not _SAMPLE.search(normal(_text(line)))]
-    names = [neighbours.named_in(_text(line)) for line in lines]
-    ours = letters(name)
-    is_named = any(ours in each for each in names) or (
-        len(ours) > 12 and ours in letters(_text(document.passages))
-    )
-    if _is_another_round(name, lead.text) or (not is_named and _is_another_round(name, opening)):
-        raise NotTheirs("it is about another year or round")
-    others = set().union(*names) - {ours}
-    if is_named and others:
-        lines = _their_lines(lines, names, ours)
-    elif not is_named and (len(others) > 1 or neighbours.named_in(opening)):
-        raise NotTheirs("it is about other records")
-    elif not is_named and is_shared:
-        raise NotTheirs("other records link to it too, and it does not name this one")
-    return replace(document, passages=tuple(passage for line in lines for passage in line))
+@dataclass(frozen=True)
+class Owner:
+    """A record, as documents would speak of it."""
+
+    name: Name
+    round: Round
+    names: Names  # of its whole list
+
+    def part_of(self, document: Document, lines: Sequence[Line], is_shared: bool) -> Part:
+        """Raises `NotTheirs`."""
+        if any(is_title_of_a_sample(each.text) for each in document.passages[:2] if not each.links):
+            raise NotTheirs("it is a filled-in sample")
+        top = [line for line in lines[:_OPENING_LINES] if _may_be_a_title(line)]
+        is_titled = self._is_titled_by(top)
+        if self.round.excludes(round_of(" ".join(line.text for line in top))):
+            raise NotTheirs("it is about another year or round")
+        lines = _with_pointers(lines, is_every_link_one=is_titled and not is_shared)
+        others = {name for line in lines for name in line.opens.union(*line.headed_by)} - {self.name}
+        is_named = is_titled or any(self.name in line.names for line in lines)
+        is_elsewhere = not is_titled and any(line.opens - {self.name} for line in top)
+        is_cut = is_elsewhere or len(others) > (not is_named) or (is_shared and not is_titled)
+        kept = self._current(self._share(lines, is_titled) if is_cut else self._whole(lines))
+        if is_cut and not kept:
+            shared = "other records link to it too, and it does not name this one"
+            raise NotTheirs("it is about other records or rounds" if others or is_named else shared)
+        passages = tuple(passage for line in kept for passage in self._cells(line))
+        mixed = (line.text for line in kept if line.names - {self.name} and not line.is_pointer)
+        doubt = self._doubt(kept, is_cut) if is_named else self._doubt_of_title(top)
+        return Part(
+            replace(document, passages=passages), is_named, is_titled, is_cut, doubt, frozenset(mixed)
+        )
+
+    def _is_titled_by(self, top: Sequence[Line]) -> bool:
+        """A long name may be broken over lines."""
+        titles = [line for line in top if line.level < 2 and not (line.opens and line.is_row)]
+        first = next(self.names.mentions(" ".join(line.text for line in titles)), None)
+        is_a_list = any(line.opens - {self.name} and not line.is_link for line in titles)
+        return first is not None and first.name == self.name and not is_a_list
+
+    def _whole(self, lines: Sequence[Line]) -> list[Line]:
+        """All but the other rows of a table that has a row for this record."""
+        columns = {line.passages[line.name_cell].label for line in lines if line.opens and line.is_row} - {""}
+        return [
+            line
+            for line in lines
+            if self.name in line.names or columns.isdisjoint(passage.label for passage in line.passages)
+        ]
+
+    def _share(self, lines: Sequence[Line], is_titled: bool) -> list[Line]:
+        """Its rows, its sections, and sentences that name it."""
+        kept: list[Line] = []
+        is_ours, level = is_titled, 0
+        header: list[Line] = []
+        for before, line in zip([None, *lines], self._lines_with_strangers(lines), strict=False):
+            if len(line.passages) > 1 and not (before and len(before.passages) > 1):
+                header = [line] * (not line.names and not any(map(str.isdigit, line.text)))
+            if any(line.headed_by):
+                kept += [line] * any(self.name in names for names in line.headed_by)
+            elif line.opens and line.is_row:
+                if line.opens == {self.name}:
+                    kept += [*header * (not is_ours and not line.passages[-1].label), line]
+            else:
+                if line.opens:
+                    is_ours, level = self.name in line.opens, line.level
+                elif line.is_pointer or 0 < line.level <= level:
+                    is_ours, level = is_titled, 0
+                is_kept = is_ours or self.name in line.names or (line.is_heading and round_of(line.text))
+                kept += [line if is_ours else _mentioning_only(line, self.name, bool(level))] * bool(is_kept)
+        is_about_it = is_titled or any(self.name in line.names.union(*line.headed_by) for line in kept)
+        return self._whole(kept) if is_about_it else []
+
+    def _lines_with_strangers(self, lines: Sequence[Line]) -> list[Line]:
+        """A schedule may also hold records that the list does not. Only one that follows ours matters."""
+        marked, follows_ours = [], False
+        for line in lines:
+            titles = (each.text for each in line.passages[:2] if not each.text.endswith((".", "。")))
+            is_candidate = follows_ours and not line.names
+            if is_candidate and any(self.names.looks_like_another(title, self.name) for title in titles):
+                line = replace(line, opens=frozenset([STRANGER]))
+            if line.opens and not line.is_row:
+                follows_ours = self.name in line.opens
+            marked.append(line)
+        return marked
+
+    def _current(self, lines: Sequence[Line]) -> list[Line]:
+        """Without the rows and sections of other years."""
+        kept: list[Line] = []
+        stale_level: int | None = None
+        for line in lines if self.round else ():
+            stated = round_of(line.text) if line.is_heading or line.opens else Round()
+            if line.is_heading and (stated or stale_level is None or line.level <= stale_level):
+                stale_level = line.level if self.round.excludes(stated) else None
+            if stale_level is None and not self.round.excludes(stated):
+                kept.append(line)
+        return kept if self.round else list(lines)
+
+    def _cells(self, line: Line) -> list[Passage]:
+        """A table may give each record a column."""
+        if not any(line.headed_by):
+            return list(line.passages)
+        headed = enumerate(zip(line.passages, line.headed_by, strict=True))
+        return [passage for at, (passage, names) in headed if self.name in names or not (at or names)]
+
+    def _doubt(self, kept: Sequence[Line], is_cut: bool) -> str | None:
+        if is_cut and self.names.has_namesakes(self.name):
+            return "Several records have this name, and the source covers more than one record."
+        if sum(bool(line.opens) and line.is_row for line in kept) > 1 and is_cut:
+            return "The source has several rows for this record."
+        titles = [round_of(line.text) for line in kept if line.opens and not line.is_row]
+        if any(first.excludes(second) for first, second in pairwise(filter(None, titles))):
+            return "The source covers several years or rounds of this record."
+        return None
+
+    def _doubt_of_title(self, top: Sequence[Line]) -> str | None:
+        title = next((line.text for line in top if self.names.looks_like_another(line.text, self.name)), None)
+        return title and f'The source does not name this record, and is headed "{title}".'
 
 
-def latest_rounds(leads: Sequence[Lead]) -> list[Lead]:
-    """Of links that differ only in their year, the latest."""
-    newest: dict[str, int] = {}
-    for lead in leads:
-        stem = letters(_YEAR.sub("", normal(lead.text)))
-        newest[stem] = max(newest.get(stem, 0), *_years(lead.text), 0)
+def _may_be_a_title(line: Line) -> bool:
+    return line.is_heading or (len(line.text) <= _LONGEST_TITLE and not line.passages[0].links)
+
+
+def _mentioning_only(line: Line, ours: Name, is_in_a_section: bool) -> Line:
+    """A sentence in another record's section is about that record too."""
+    return replace(line, names=line.names | {STRANGER}) if is_in_a_section and ours in line.names else line
+
+
+def _with_pointers(lines: Sequence[Line], is_every_link_one: bool) -> list[Line]:
+    """A table of contents or a "see also" link names records without opening their sections."""
+    last_opening = {name: at for at, line in enumerate(lines) for name in line.opens}
+    headed = {name for line in lines if line.is_heading for name in line.opens}
+
+    def is_pointer(at: int, line: Line) -> bool:
+        beside = [*lines[max(at - 1, 0) : at], *lines[at + 1 : at + 2]]
+        is_in_a_run = any(each.opens - line.opens and each.is_link == line.is_link for each in beside)
+        if line.is_link:
+            return is_every_link_one or is_in_a_run or line.opens <= headed or at == len(lines) - 1
+        words = words_of(line.text)
+        return is_in_a_run and all(
+            last_opening[name] > at and words[-len(name) :] == name for name in line.opens
+        )
+
     return [
-        lead
-        for lead in leads
-        if not _years(lead.text)
-        or max(_years(lead.text)) == newest[letters(_YEAR.sub("", normal(lead.text)))]
+        replace(line, opens=frozenset(), is_pointer=True)
+        if line.opens and not line.is_heading and not line.is_row and is_pointer(at, line)
+        else line
+        for at, line in enumerate(lines)
     ]
-
-
-def _their_lines(lines: list[list[Passage]], names: list[set[str]], ours: str) -> list[list[Passage]]:
-    """A table row that names the record, or the lines from its name to the next record's."""
-    opens_with_ours = next(each for each in names if each) == {ours}
-    kept, is_theirs = [], False
-    for line, named in zip(lines, names, strict=True):
-        if named and opens_with_ours and ours not in named and _is_passing_mention(line):
-            continue
-        is_theirs = ours in named if named else is_theirs
-        if is_theirs:
-            kept.append(line)
-        is_table_row = len(line) > 2 or (len(line) == 2 and bool(line[-1].label))
-        is_theirs = is_theirs and not (named and is_table_row)
-    if not kept:
-        raise NotTheirs("it is about other records")
-    return kept
-
-
-def _is_passing_mention(line: list[Passage]) -> bool:
-    """A "see also" link does not begin another record's section."""
-    return len(line) == 1 and bool(line[0].links) and line[0].role != "heading"
-
-
-def _is_another_round(name: str, text: str) -> bool:
-    pairs = (_years(name), _years(text)), (_rounds(name), _rounds(text))
-    return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in pairs)
-
-
-def _years(text: str) -> set[int]:
-    """A call for 2027 is often dated 2026, so a year counts only where it is not part of a date."""
-    text = normal(text)
-    return {
-        int(found[1]) if found[1] else _YEAR_BEFORE_ERA[found[2]] + int(found[3].replace("元", "1"))
-        for found in _YEAR.finditer(text)
-        if not _REST_OF_A_DATE.match(text, found.end())
-        and not _START_OF_A_DATE.search(text[: found.start()][-20:])
-    }
-
-
-def _rounds(text: str) -> set[int]:
-    return {int("".join(groups)) for groups in _ROUND.findall(normal(text))}
-
-
-def _lines(passages: Sequence[Passage]) -> list[list[Passage]]:
-    lines: list[list[Passage]] = []
-    for passage in passages:
-        continues_a_cell = lines and len(lines[-1]) > 1 and lines[-1][-1].label == passage.label != ""
-        if lines and (passage.same_line or continues_a_cell):
-            lines[-1].append(passage)
-        else:
-            lines.append([passage])
-    return lines
-
-
-def _text(passages: Sequence[Passage]) -> str:
-    return " ".join(passage.text for passage in passages)
-
-
-def _address(url: str) -> int:
-    return hash(canonical(without_fragment(url)))

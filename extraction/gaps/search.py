@@ -1,25 +1,36 @@
 """The search for one record's missing fields, link by link."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from extraction.documents.document import Document
+from extraction.documents.document import Document, Link
 from extraction.documents.files import File
+from extraction.gaps.error_pages import complaint_of
 from extraction.gaps.experience import Experience
-from extraction.gaps.leads import WORTH_A_REQUEST, Lead, is_off_limits, promise
-from extraction.gaps.ownership import Neighbours, NotTheirs, latest_rounds, their_part
-from extraction.grounding import letters
+from extraction.gaps.frontier import Frontier
+from extraction.gaps.leads import Lead, is_plainly_theirs
+from extraction.gaps.names import words_of
+from extraction.gaps.neighbours import Neighbours, address_of
+from extraction.gaps.outline import Outlines
+from extraction.gaps.ownership import NotTheirs, Owner, Part
+from extraction.gaps.rounds import round_of_page
+from extraction.gaps.shared_pages import doubted, listed_name, withdraw_foreign_cells
 from extraction.model.protocol import ReadingFailed
-from extraction.reading.merging import name_of, note_rejections, with_rival
+from extraction.reading.merging import with_rival
 from extraction.reading.reader import Reader
 from harvest.entries import Entry
 from harvest.errors import SourceFailed
 from harvest.fields import Field
 from harvest.job import Job
-from harvest.records import Gap, Method
+from harvest.records import Gap, GapReason, Method
+from harvest.threads import in_thread
 from harvest.urls import without_fragment
 
-_PLAINLY_ABOUT_THE_FIELD = 4.0
+_PASSAGES_THAT_STALL = 2000
+_MOST_LINKS_NOTED = 3
+_UNTIED = "The source does not name this record, and nothing shows that it is about this one alone."
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class Grounds:
     job: Job
     reader: Reader
     neighbours: Neighbours
+    outlines: Outlines
     experience: Experience
     open: Callable[[str], Awaitable[File]]  # raises SourceFailed
     covers: Callable[[str], bool]
@@ -37,18 +49,16 @@ class Grounds:
 class Search:
     def __init__(self, grounds: Grounds, entry: Entry, log: Callable[[str, str, str], None]) -> None:
         self.grounds, self.record, self.log = grounds, entry.record, log
-        self.name = name_of(entry.record, grounds.job.columns)
-        self.leads: dict[str, Lead] = {}  # seen and not yet opened
-        self.opened: dict[str, Document] = {}  # the record's own part of each
-        self.given_up: set[str] = set()  # columns for which experience spared a request
+        self.name = listed_name(entry, grounds.job.columns)
+        self.frontier = Frontier(
+            self.name, entry.own_url, grounds.job.gaps, grounds.neighbours, grounds.covers
+        )
+        self.opened: dict[str, Part] = {}
         self.failed_readings: list[tuple[str, str]] = []  # URL and reason
-        self._tried: list[str] = []
+        self.unreadable: dict[str, str] = {}  # by URL or tool call
+        self.tool_calls: list[str] = []
         self._notes: list[str] = []
-        self._unreadable: list[str] = []
-        self._shared: set[str] = set()
-        self._is_deeper_than_allowed = False
-        self._own_url = entry.own_url or ""
-        self.offer(entry.links, depth=1)
+        self._entry = entry
 
     @property
     def missing(self) -> list[Field]:
@@ -57,135 +67,194 @@ class Search:
             each for each in job.columns if each.path in job.wanted and each.path not in self.record.cells
         ]
 
-    @property
-    def steps_left(self) -> int:
-        return self.grounds.job.gaps.steps - len(self._tried)
+    async def begin(self, is_own_page_shared: bool, around_the_list: Iterable[Lead]) -> None:
+        entry = self._entry
+        if entry.own_url and (is_own_page_shared or not self.frontier.round):
+            with suppress(SourceFailed):  # the gap already says so
+                page = (await self.grounds.open(entry.own_url)).document
+                if is_own_page_shared:
+                    await self._read_shared_own_page(page)
+                else:
+                    self.frontier.round = round_of_page(page)
+        if entry.own_url and not self.grounds.covers(entry.own_url):
+            self._notes.append("its page is on another site, whose links are followed only under `allow`")
+        self._offer([Link(url, text) for url, text in entry.links], None)
+        self.frontier.offer(around_the_list)
 
     async def follow_the_ranking(self) -> None:
-        sought = self.missing
-        while self.missing and self.steps_left > 0 and (lead := self._best_lead()):
+        frontier, experience, sought = self.frontier, self.grounds.experience, self.missing
+        has_paid = False
+        while self.missing and frontier.steps_left > 0 and (lead := frontier.best(self.missing, experience)):
             before = self.missing
             await self.open(lead)
-            for field in before:
-                self.grounds.experience.note(
-                    lead.kind(self.name), field.path, field.path in self.record.cells
-                )
-        for field in sought if self._tried else ():
-            self.grounds.experience.note_search(field.path, field.path in self.record.cells)
-
-    def offer(self, links: Iterable[tuple[str, str]], depth: int, is_shared: bool = False) -> None:
-        grounds = self.grounds
-        leads = [Lead(without_fragment(url), text, depth, n) for n, (url, text) in enumerate(links)]
-        for lead in latest_rounds([lead for lead in leads if lead.url.startswith("http")]):
-            is_reachable = lead.is_document or grounds.covers(lead.url)
-            is_known = lead.url in self.leads or lead.url in self._tried
-            if is_known or not is_reachable or grounds.neighbours.is_a_records_page(lead.url):
-                continue
-            if is_off_limits(lead, self.name):
-                continue
-            if depth > grounds.job.gaps.depth:
-                self._is_deeper_than_allowed = True
-                continue
-            self.leads[lead.url] = lead
-            is_ours = bool(self.name) and letters(self.name) in letters(lead.text)
-            if (is_shared and not is_ours) or grounds.neighbours.linkers(lead.url) > (depth == 1):
-                self._shared.add(lead.url)
+            # A shared file that passes over this record cost nothing, and may well list the next.
+            if lead.url in self.opened or not lead.is_shared:
+                has_paid = True
+                for field in before:
+                    experience.note(lead.kind(self.name), field.path, field.path in self.record.cells)
+        for field in sought if has_paid else ():
+            experience.note_search(field.path, field.path in self.record.cells)
 
     async def open(self, lead: Lead) -> str:
         """Reads the page or file, and says what came of it."""
-        self.leads.pop(lead.url, None)
-        self._tried.append(lead.url)
+        self.frontier.take(lead)
         try:
             outcome = await self._consult(lead)
-        except (SourceFailed, ReadingFailed) as error:
-            outcome = str(error)
-            self._unreadable.append(f"{lead.url}: {error}")
-            if isinstance(error, ReadingFailed):
-                self.failed_readings.append((lead.url, outcome))
+        except SourceFailed as error:
+            outcome = self.unreadable[lead.url] = str(error)
         except NotTheirs as error:
             outcome = f"not used, because {error}"
             self._notes.append(f"{lead.url} was {outcome}")
         self.log("open", lead.url, outcome)
         return outcome
 
-    async def read(self, document: Document, method: Method | None = None) -> str:
+    async def read(self, part: Part, method: Method | None = None, also: Collection[str] = ()) -> str:
         """Asks only for what is missing. Labels that contradict a filled cell are noticed for free."""
-        reader, record = self.grounds.reader, self.record
-        for column, cell in reader.labelled_cells(document, record.cells).items():
+        reader, record, url = self.grounds.reader, self.record, part.document.url
+        for column, cell in reader.labelled_cells(part.document, record.cells).items():
             record.cells[column] = with_rival(record.cells[column], cell)
-        wanted = frozenset(field.path for field in self.missing)
-        reading = await reader.read_record(document, wanted, self.name, "gap")
+        wanted = frozenset(field.path for field in self.missing).union(also)
+        try:
+            reading = await reader.read_record(part.document, wanted, self.name, "gap")
+        except ReadingFailed as error:
+            return self.fail(url, str(error))
         for column, cell in reading.cells.items():
             evidence = tuple(replace(each, method=method or each.method) for each in cell.evidence)
-            record.cells[column] = replace(cell, evidence=evidence)
+            record.cells[column] = doubted(replace(cell, evidence=evidence), part)
             record.gaps.pop(column, None)
-        note_rejections(record, reading)
+        for column, reason in reading.rejected.items():
+            record.gaps[column] = Gap("rejected", f"{url}: {reason}")
         return (
             f"found {', '.join(reading.cells)}" if reading.cells else "none of the missing fields is stated"
         )
 
-    def explain_gaps(self) -> None:
-        for field in self.missing:
-            earlier = self.record.gaps.get(field.path, Gap("not_stated"))
-            reason = earlier if earlier.reason in ("rejected", "unreadable") else self._reason(field, earlier)
-            self.record.gaps[field.path] = replace(
-                reason, tried=(*filter(None, [self._own_url]), *self._tried)
-            )
+    def fail(self, url: str, reason: str) -> str:
+        """The model gave no usable answer."""
+        self.failed_readings.append((url, reason))
+        self.unreadable[url] = reason
+        return reason
 
-    def _reason(self, field: Field, earlier: Gap) -> Gap:
-        bounds = self.grounds.job.gaps
-        if self._unreadable:
-            return Gap("unreadable", "; ".join(self._unreadable))
-        if self.steps_left <= 0 and self._best_lead():
-            return Gap("bound_reached", f"links were left after gaps.steps ({bounds.steps})")
-        if field.path in self.given_up:
-            return Gap(
-                "bound_reached", "links were not opened, since such links never gave it for other records"
-            )
-        if self._is_deeper_than_allowed:
-            return Gap("bound_reached", f"links were left beyond gaps.depth ({bounds.depth})")
-        return Gap("not_stated", "; ".join(filter(None, [earlier.detail, *self._notes])))
+    def explain_gaps(self, stopped_by: str = "") -> None:
+        """The weightiest reason is the gap's, and the detail holds them all."""
+        frontier = self.frontier
+        tried = (*filter(None, [self._entry.own_url]), *frontier.tried, *self.tool_calls)
+        left = [url for url in frontier.not_current if url not in tried][:_MOST_LINKS_NOTED]
+        for field in self.missing:
+            details: dict[GapReason, list[str]] = {
+                "rejected": [],
+                "unreadable": [f"{source}: {reason}" for source, reason in self.unreadable.items()],
+                "bound_reached": [stopped_by, *frontier.bounds_met(field, self.grounds.experience)],
+                "not_stated": [
+                    *self._notes,
+                    *(f"{url} was not opened, as a sample or another round" for url in left),
+                ],
+            }
+            if earlier := self.record.gaps.get(field.path):
+                details[earlier.reason].insert(0, earlier.detail)
+            reason = next((reason for reason, said in details.items() if any(said)), "not_stated")
+            detail = "; ".join(dict.fromkeys(text for said in details.values() for text in said if text))
+            self.record.gaps[field.path] = Gap(reason, detail, tried)
 
     async def _consult(self, lead: Lead) -> str:
         file = await self.grounds.open(lead.url)
-        self._unreadable += [f"{lead.url}: {problem}" for problem in file.problems]
-        document, is_shared = file.document, lead.url in self._shared
+        if file.problems:
+            self.unreadable[lead.url] = "; ".join(file.problems)
+        document = file.document
         if self.grounds.neighbours.is_a_records_page(document.url):
-            raise NotTheirs("it leads back to the list or to a record's page")
-        is_crawlable = self.grounds.covers(document.url)
+            raise SourceFailed("it leads back to the list or to a record's page")
+        if file.kind == "html" and (complaint := complaint_of(document)):
+            raise SourceFailed(complaint)
         try:
-            part = their_part(document, lead, self.name, self.grounds.neighbours, is_shared)
+            part = await self._part(lead, document)
         except NotTheirs:
-            if is_crawlable and is_shared:  # a page for all records may still link to this one's file
-                named = [
-                    link
-                    for link in document.links()
-                    if self.name and letters(self.name) in letters(link.text)
-                ]
-                self.offer([(link.url, link.text) for link in named], lead.depth + 1)
+            if lead.is_shared:  # a page for all records may still link to this one's file, or to a schedule
+                self._offer_what_may_name_it(document, lead)
+            if lead.has_a_files_address and file.kind == "html":
+                raise SourceFailed("a web page came in place of the file") from None
             raise
+        if lead.has_a_files_address and file.kind == "html" and not part.is_named:
+            self._offer_what_may_name_it(document, lead)
+            raise SourceFailed("a web page came in place of the file")
         self.opened[lead.url] = part
-        if is_crawlable:
-            self.offer([(link.url, link.text) for link in part.links()], lead.depth + 1, is_shared)
+        self._offer_links_of(part, document, lead)
         return await self.read(part)
 
-    def _best_lead(self) -> Lead | None:
-        scored = [(score, lead) for lead in self.leads.values() if (score := self._score(lead)) is not None]
-        return max(scored, key=lambda pair: pair[0])[1] if scored else None
+    async def _part(self, lead: Lead, document: Document) -> Part:
+        part = await self._cut(document, lead.is_shared)
+        if part.is_titled or lead.is_shared:
+            return part
+        is_tied = lead.names(self.name) or lead.is_beneath(self._entry.own_url)
+        if lead.via and not is_tied and not lead.via.is_shared:
+            # Only the links of records' own pages were counted, so another record's page is asked.
+            links = await self._links_of_counterpart(lead.via)
+            if address_of(lead.url) in links:
+                return await self._cut(document, is_shared=True)
+            is_tied = bool(links) and is_plainly_theirs(lead, self.missing)
+        else:
+            is_tied = is_tied or is_plainly_theirs(lead, self.missing)
+        is_redirected = address_of(document.url) != address_of(lead.url) and document.url.count("/") <= 3
+        if is_redirected and document.url.endswith("/"):
+            raise SourceFailed("it leads to the site's home page")
+        return part if is_tied or part.is_named else replace(part, doubt=part.doubt or _UNTIED)
 
-    def _score(self, lead: Lead) -> float | None:
-        experience, kind = self.grounds.experience, lead.kind(self.name)
-        score = promise(lead, self.missing, self.name, self._own_url or "-", lead.url in self._shared)
-        if score < WORTH_A_REQUEST:
-            return None
-        columns = [field.path for field in self.missing]
-        hopeful = [
-            column
-            for column in columns
-            if not experience.is_barren(kind, column)
-            and (score >= _PLAINLY_ABOUT_THE_FIELD or not experience.is_never_stated(column))
-        ]
-        if not hopeful:
-            self.given_up.update(columns)
-            return None
-        return score + experience.bonus(kind, hopeful)
+    async def _cut(self, document: Document, is_shared: bool) -> Part:
+        owner = Owner(words_of(self.name), self.frontier.round, self.grounds.neighbours.names)
+
+        def cut() -> Part:
+            return owner.part_of(document, self.grounds.outlines.of(document), is_shared)
+
+        return await in_thread(cut) if len(document.passages) > _PASSAGES_THAT_STALL else cut()
+
+    async def _links_of_counterpart(self, lead: Lead) -> set[int]:
+        url = self.grounds.neighbours.counterpart(lead, self.name)
+        if url and self.grounds.covers(url):
+            with suppress(SourceFailed):
+                document = (await self.grounds.open(url)).document
+                return {address_of(url), *(address_of(link.url) for link in document.links())}
+        return set()
+
+    async def _read_shared_own_page(self, page: Document) -> None:
+        """It was read whole, before anything showed that it is the page of other records too."""
+        try:
+            part = await self._cut(page, is_shared=True)
+        except NotTheirs:
+            doubt = "Several records share this page, and it does not say which of them the value is for."
+            part = Part(page, is_named=False, is_titled=False, is_cut=False, doubt=doubt)
+        withdraw_foreign_cells(self.record, part, self._entry.listing_url)
+        if part.is_cut:
+            self._offer_links_of(part, page, None)
+            empty = {each.path for each in self.grounds.job.columns} - self.record.cells.keys()
+            self.log("open", page.url, await self.read(part, also=empty))
+
+    def _offer_links_of(self, part: Part, whole: Document, via: Lead | None) -> None:
+        if not self.grounds.covers(whole.url):  # a file on another site is never crawled from
+            return
+        links = list(part.document.links())
+        if part.is_cut:  # a link that stands only in this record's row or section is its own
+            elsewhere = Counter(link.url for link in whole.links()) - Counter(link.url for link in links)
+            self.frontier.offer(
+                Lead(without_fragment(link.url), link.text, at, via, link.url in elsewhere)
+                for at, link in enumerate(links)
+            )
+        else:
+            self._offer(links, via)
+
+    def _offer_what_may_name_it(self, document: Document, via: Lead) -> None:
+        if self.grounds.covers(document.url):
+            leads = self._leads(document.links(), via)
+            self.frontier.offer(
+                replace(lead, is_shared=not lead.names(self.name))
+                for lead in leads
+                if lead.names(self.name) or lead.is_a_schedule or (lead.is_document and not via.via)
+            )
+
+    def _offer(self, links: Iterable[Link], via: Lead | None) -> None:
+        self.frontier.offer(self._leads(links, via))
+
+    def _leads(self, links: Iterable[Link], via: Lead | None) -> Iterable[Lead]:
+        is_own_link = via is None
+        for position, link in enumerate(links):
+            lead = Lead(without_fragment(link.url), link.text, position, via)
+            is_for_all = lead.is_site_wide and not lead.is_beneath(self._entry.own_url)
+            is_linked_by_others = self.grounds.neighbours.linkers(lead.url) > is_own_link
+            yield replace(lead, is_shared=is_linked_by_others or is_for_all)

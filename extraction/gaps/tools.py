@@ -56,7 +56,9 @@ class Tool:
             return failure("It took too long.")
         except Exception as error:
             return failure(f"{type(error).__name__}: {error}")
-        return {"status": "ok"} | (result if isinstance(result, dict) else {"result": result})
+        # A registry's own `status`, such as "open", is data.
+        is_shaped = isinstance(result, dict) and result.get("status", "ok") in ("ok", "error")
+        return {"status": "ok"} | (result if is_shaped else {"result": result})
 
 
 def failure(message: str) -> dict[str, Any]:

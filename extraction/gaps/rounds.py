@@ -1,0 +1,66 @@
+"""Which year or round of a recurring call a text speaks of."""
+
+import re
+from dataclasses import dataclass
+
+from extraction.documents.document import Document
+from extraction.vocabulary import normal
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_YEAR = re.compile(
+    r"(?:fy ?)?(?<![\d$£€¥,.])(?P<year>(?:19|20)\d\d)(?:[/–-](?P<end>\d\d)(?![/.-]?\d))?(?!\d| ?[円万千])"
+    r"(?: ?年度?)?|(?P<era>令和|平成|\br(?=\d\d?年)) ?(?P<nth>\d\d?|元)(?: ?年度?)?"
+)
+_YEAR_BEFORE_ERA = {"令和": 2018, "r": 2018, "平成": 1988}
+_REST_OF_A_DATE = re.compile(r" ?\d+ ?月|[/.-]\d\d?[/.-]\d")
+_START_OF_A_DATE = re.compile(rf"(?:\b{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?,? )?|\d[/.]\d\d?[/.])$")
+_NUMBER = re.compile(
+    r"第 ?(\d+) ?[回次期]|(\d+) ?次|round (\d\d?)\b|(\d+)(?:st|nd|rd|th) (?:round|call|annual)"
+)
+_CALL_OF_A_YEAR = re.compile(r"\d{4} (?:round|call|competition)|\d ?年度の?(?:募集|公募)")
+_YEARS_APART = 10  # further off, it is a law, a founding date or a sum
+
+
+@dataclass(frozen=True)
+class Round:
+    years: frozenset[int] = frozenset()
+    numbers: frozenset[int] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.years or self.numbers)
+
+    def excludes(self, other: "Round") -> bool:
+        apart = min((abs(ours - theirs) for ours in self.years for theirs in other.years), default=0)
+        has_other_number = bool(self.numbers and other.numbers) and self.numbers.isdisjoint(other.numbers)
+        return 0 < apart <= _YEARS_APART or has_other_number
+
+
+def round_of(text: str) -> Round:
+    """A call for 2027 is often dated 2026, so a year counts only where it is not part of a date."""
+    text = normal(text)
+    years: set[int] = set()
+    for found in _YEAR.finditer(text):
+        before = text[max(found.start() - 20, 0) : found.start()]
+        if _REST_OF_A_DATE.match(text, found.end()) or _START_OF_A_DATE.search(before):
+            continue
+        year = int(found["year"] or _YEAR_BEFORE_ERA[found["era"]] + int(found["nth"].replace("元", "1")))
+        years |= {year, year + 1} if found["end"] else {year}
+    return Round(frozenset(years), frozenset(int("".join(groups)) for groups in _NUMBER.findall(text)))
+
+
+def round_of_page(document: Document) -> Round:
+    """The latest year that a record's page has in its title or calls for, outside its links."""
+    years = {
+        year
+        for passage in document.passages
+        if not passage.links
+        and (
+            passage.role == "title" or "/h1" in passage.where or _CALL_OF_A_YEAR.search(normal(passage.text))
+        )
+        for year in round_of(passage.text).years
+    }
+    return Round(frozenset(sorted(years)[-1:]))
+
+
+def without_round(text: str) -> str:
+    return _YEAR.sub(" ", _NUMBER.sub(" ", normal(text)))
