@@ -22,7 +22,7 @@ _PANELS = [
     _Panel("Tokens", "a record, estimated", lambda result: result.tokens_a_record),
     _Panel("Wrong or missing", "cells, no warning", lambda result: result.score.silent),
 ]
-_MARGIN, _NAMES, _PANEL, _BAR, _ROW, _HEADER, _GAP = 16, 236, 136, 84, 22, 72, 10
+_MARGIN, _NAMES, _PANEL, _BAR, _ROW, _HEADER, _GAP = 16, 250, 136, 78, 22, 72, 10
 _WIDTH = 2 * _MARGIN + _NAMES + _PANEL * len(_PANELS)
 # It paints its own ground, since a page's theme need not be the system's.
 _STYLE = """
