@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from scrapy import Spider, signals
+from scrapy.core.scraper import Slot
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
@@ -54,6 +55,8 @@ class HarvestSpider(Spider):
                 yield item
         except (asyncio.CancelledError, GeneratorExit):  # the engine is stopping
             run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.", grace=1)
+            if slot := self.crawler.engine.scraper.slot:
+                _close_once_idle(slot, self)
             raise
         if timer:
             timer.cancel()
@@ -85,10 +88,20 @@ class HarvestSpider(Spider):
     def _item_left(self, item: Any) -> None:
         if isinstance(item, Item) and not item.done.done():
             item.done.set_result(None)
+        if (slot := self.crawler.engine.scraper.slot) and slot.closing:
+            asyncio.get_running_loop().call_soon(_close_once_idle, slot, self)
 
     def _item_broke(self, item: ListingPageItem | RecordItem, failure: Failure) -> None:
         report_fault(self.run, item.url, failure.value or Exception())
         self._item_left(item)
+
+
+def _close_once_idle(slot: Slot, spider: Spider) -> None:
+    """A closing scraper looks again when a response leaves it, but not when a start item does."""
+    if not (slot.closing and slot.is_idle()):
+        asyncio.get_running_loop().call_later(0.05, _close_once_idle, slot, spider)
+    elif not slot.closing.called:
+        slot.closing.callback(spider)
 
 
 def _warn_of_a_standstill(run: Run) -> None:
