@@ -1,0 +1,52 @@
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import create_engine, inspect
+
+from harvest.ledger.database import Database, migration_config
+from harvest.ledger.tables import REVISION, metadata
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def connection(tmp_path):
+    engine = create_engine(f"sqlite:///{tmp_path / 'ledger.sqlite'}")
+    with engine.connect() as opened:
+        yield opened
+    engine.dispose()
+
+
+def test_migrating_an_empty_database_gives_exactly_the_tables(connection, tmp_path):
+    command.upgrade(migration_config(connection), "head")
+    connection.commit()
+    assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    for name, table in metadata.tables.items():  # Alembic does not compare primary keys
+        found = inspect(connection).get_pk_constraint(name)["constrained_columns"]
+        assert found == table.primary_key.columns.keys()
+    Database(tmp_path / "ledger.sqlite").close()
+
+
+def test_the_revision_is_the_only_head(connection):
+    assert ScriptDirectory.from_config(migration_config(connection)).get_heads() == [REVISION]
+
+
+def test_a_new_ledger_is_at_the_head(connection, tmp_path):
+    Database(tmp_path / "ledger.sqlite").close()
+    context = MigrationContext.configure(connection)
+    assert (context.get_current_revision(), compare_metadata(context, metadata)) == (REVISION, [])
+
+
+def test_a_built_wheel_holds_the_migrations(tmp_path, monkeypatch):
+    backend = pytest.importorskip("hatchling.build")
+    monkeypatch.chdir(ROOT)
+    with ZipFile(tmp_path / backend.build_wheel(str(tmp_path))) as wheel:
+        packed = {name for name in wheel.namelist() if "/migrations/" in name}
+    scripts = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("harvest/ledger/migrations/**/*.py")}
+    assert packed == scripts
+    assert "harvest/ledger/migrations/versions/0001_first_tables.py" in packed
