@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo demo-grants harvest test test-embedded lint constraints
+.PHONY: help install demo demo-grants harvest test test-embedded lint bench bench-scale constraints
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
@@ -32,6 +32,12 @@ lint: .venv/.installed-dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev ## Compare Ochibo with other tools (installs 1.2 GB into .bench)
+	@$(BIN)/python -m benchmarks.field --chart results/bench.svg
+
+bench-scale: .venv/.installed-dev ## Time Ochibo at up to 20,000 records
+	@$(BIN)/python -m benchmarks.field scale
 
 constraints: .venv/.installed-dev ## Pin what pyproject.toml asks for, keeping the pins that still fit
 	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
