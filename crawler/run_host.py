@@ -51,7 +51,7 @@ class RunHost:
         if step.url == self._run.job.start[self._start].url and step.url.startswith("file:"):
             return _local_page(step.url)
         fetcher = self._run.fetcher
-        is_fresh = step.method != "GET" or self._may_replay is not True
+        is_fresh = step.is_fresh or step.method != "GET" or self._may_replay is not True
         fetch = Fetch(step.url, step.method, step.body, step.content_type, referer, fresh=is_fresh)
         if self._may_replay is not None:
             return await fetcher.fetch(fetch)

@@ -11,8 +11,10 @@ from urllib.parse import urlsplit
 
 from harvest.errors import JobError
 from harvest.job import Job, Start
+from harvest.masking import Masks
 
 REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)\}", re.ASCII)
+_SECRET_FIELD = re.compile(r"pass|pwd?\b|secret|token|key\b|pin\b|パスワード|暗証", re.I)
 
 
 def expand(text: str) -> str:
@@ -45,12 +47,20 @@ class Credentials:
             if start.headers or start.cookies or start.storage_state
         ]
         saved = [cookie["value"] for grant in self._grants for cookie in grant.saved_cookies]
-        self.secrets = [os.environ[name].strip() for name in names] + [
-            value for value in saved if len(value) > 15
+        secret = sorted({name for start in job.start for name in _secret_names(start)})
+        self.masks = Masks([os.environ[name].strip() for name in secret] + [v for v in saved if len(v) > 15])
+        self._homes = [
+            _Grant(start.url, {}, {}, [])
+            for start in job.start
+            if any(_secret_names(start)) or start.storage_state
         ]
 
     def __bool__(self) -> bool:
         return bool(self._grants)
+
+    def is_home(self, url: str) -> bool:
+        """Only there does a stand-in become its secret again."""
+        return any(home.reaches(url) for home in self._homes)
 
     def headers_for(self, url: str) -> dict[str, str]:
         return {name: value for g in self._grants if g.reaches(url) for name, value in g.headers.items()}
@@ -67,6 +77,13 @@ def _texts(start: Start) -> Iterator[str]:
     yield from start.cookies.values()
     for value in (start.form or {}).values():
         yield from [value] if isinstance(value, str) else value
+
+
+def _secret_names(start: Start) -> Iterator[str]:
+    """A form's other values, such as a user name or a search word, may rightly stand in the records."""
+    hidden = [value for name, value in (start.form or {}).items() if _SECRET_FIELD.search(f"{name} {value}")]
+    for text in (*start.headers.values(), *start.cookies.values(), *map(str, hidden)):
+        yield from REFERENCE.findall(text)
 
 
 def _expanded(values: dict[str, str]) -> dict[str, str]:

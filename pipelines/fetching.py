@@ -1,8 +1,7 @@
 """Fetching through Scrapy's downloader, with each outcome in the ledger."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha1
 from http.client import responses
 
@@ -12,9 +11,11 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from extraction.documents.page import Page
+from harvest.credentials import Credentials
 from harvest.errors import SourceFailed
 from harvest.halting import Brake
 from harvest.ledger.fetches import FetchLog, StoredPage
+from harvest.masking import Masks
 from harvest.stops import Stop
 from harvest.urls import without_fragment
 
@@ -30,7 +31,6 @@ _TROUBLE = {
     "DownloadCancelledError": "the reply is larger than DOWNLOAD_MAXSIZE",
     "TunnelError": "the proxy refused the connection",
 }
-_SHORTEST_SECRET = 6  # shorter ones turn up in any page by chance
 
 
 class FetchFailed(SourceFailed):
@@ -64,11 +64,11 @@ class Fetch:
 
 class Fetcher:
     def __init__(
-        self, crawler: Crawler, log: FetchLog, brake: Brake, most_pages: int | None, secrets: Sequence[str]
+        self, crawler: Crawler, log: FetchLog, brake: Brake, most_pages: int | None, credentials: Credentials
     ) -> None:
         self.pages = 0
         self._crawler, self._log, self._brake, self._most_pages = crawler, log, brake, most_pages
-        self._secrets = [secret.encode() for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+        self._credentials, self._masks = credentials, credentials.masks
         self._under_way: dict[str, asyncio.Event] = {}
 
     async def fetch(self, fetch: Fetch) -> Page:
@@ -91,8 +91,7 @@ class Fetcher:
         return page
 
     def keep(self, fetch: Fetch, page: Page) -> None:
-        body = None if any(secret in page.body for secret in self._secrets) else page.body
-        self._log.add_page(fetch.key, fetch.url, page.url, page.status, page.headers, body)
+        self._log.add_page(fetch.key, fetch.url, page.url, page.status, page.headers, page.body)
 
     def stored(self, fetch: Fetch) -> StoredPage | None:
         return self._log.latest(fetch.key)
@@ -110,16 +109,23 @@ class Fetcher:
         self.count_page()
         async with self._brake.interruptible():
             try:
-                response = await self._crawler.engine.download_async(_request(fetch, stored))
+                response = await self._crawler.engine.download_async(_request(self._unmasked(fetch), stored))
             except Exception as error:
-                raise explain(fetch.url, error) from error
+                failure = explain(fetch.url, error)
+                raise FetchFailed(fetch.url, self._masks.hide(failure.reason), failure.stop) from None
         if response.status == 304 and stored:
             return Page(stored.url, stored.body, stored.headers)
-        page = _page(response)
+        page = _page(response, self._masks)
         if response.status >= 300:
             reason = f"HTTP {response.status} {responses.get(response.status, '')}".strip()
             raise FetchFailed(fetch.url, reason, page=page)
         return page
+
+    def _unmasked(self, fetch: Fetch) -> Fetch:
+        if not self._masks or not self._credentials.is_home(fetch.url):
+            return fetch
+        body = self._masks.restore(fetch.body.decode("latin-1")).encode("latin-1")
+        return replace(fetch, url=self._masks.restore(fetch.url), body=body)
 
 
 def explain(url: str, error: Exception) -> FetchFailed:
@@ -147,9 +153,9 @@ def _request(fetch: Fetch, stored: StoredPage | None) -> Request:
     return Request(fetch.url, method=fetch.method, body=fetch.body, headers=headers, meta=meta)
 
 
-def _page(response: Response) -> Page:
+def _page(response: Response, masks: Masks) -> Page:
     given = {
         name: b", ".join(response.headers.getlist(name)) for name in _KEPT_HEADERS if name in response.headers
     }
-    headers = {name: value.decode("latin-1") for name, value in given.items()}
-    return Page(response.url, response.body, headers, response.status)
+    headers = {name: masks.hide(value.decode("latin-1")) for name, value in given.items()}
+    return Page(masks.hide(response.url), masks.hide_in_body(response.body), headers, response.status)

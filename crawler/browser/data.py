@@ -95,7 +95,11 @@ class RowData:
             return
         if _mentions(reply, rows):
             self._traffic.feeders.add(call.endpoint)
-        page = Page(self._without_secrets(reply.url), reply.body, reply.headers)
+        page = Page(
+            self._without_secrets(reply.url),
+            self._without_secrets(reply.text).encode(errors="replace"),
+            reply.headers,
+        )
         if lists := self._lists_in(page):
             self._met.update(hash(block.digest) for each in lists for block in each.blocks)
             self._replies.append([_Records(page, each) for each in lists])

@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from http.client import responses
-from urllib.parse import quote, quote_plus
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -17,7 +16,6 @@ _SCRAPYS_OWN = ("cookie", "user-agent", "accept-encoding", "accept-language", "c
 _SPENT = ("set-cookie", "content-length", "content-encoding", "transfer-encoding", "connection")
 _ASSET_SLOT = {"download_slot": "browser-assets", "autothrottle_dont_adjust_delay": True}
 _ASSET_BYTES_KEPT = 16_000_000
-_SHORTEST_SECRET = 6
 
 
 class Downloads:
@@ -27,13 +25,7 @@ class Downloads:
         self._crawler, self._run = crawler, run
         self.covers = run.scope.covers
         self._assets: OrderedDict[str, Page] = OrderedDict()
-        secrets = [secret for secret in run.credentials.secrets if len(secret) >= _SHORTEST_SECRET]
-        self._secrets = {form for each in secrets for form in (each, quote(each, ""), quote_plus(each))}
-
-    def without_secrets(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "***")
-        return text
+        self.without_secrets = run.credentials.masks.hide
 
     async def answer(self, call: Call, headers: dict[str, str]) -> Page:
         """Raises `FetchFailed`, with the error page if one came."""
@@ -57,7 +49,7 @@ class Downloads:
         return page
 
     def _holds_a_secret(self, text: str) -> bool:
-        return any(secret in text for secret in self._secrets)
+        return self.without_secrets(text) != text
 
     async def _download(self, call: Call, headers: dict[str, str], is_undelayed: bool) -> Page:
         meta = {MAY_LEAVE_SITE: call.kind not in ("page", "frame"), **(_ASSET_SLOT if is_undelayed else {})}

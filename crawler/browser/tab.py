@@ -95,7 +95,12 @@ class Tab:
         markup, is_whole = await self.ask(frame, "copy", [for_list, whole]) or ("", True)
         url = self.without_secrets(frame.url) if frame.url.startswith("http") else self.url
         headers = {"content-type": "text/html; charset=utf-8"}
-        return Snapshot(url, f"<!doctype html>{markup}".encode(errors="replace"), headers, is_whole=is_whole)
+        return Snapshot(
+            url,
+            self.without_secrets(f"<!doctype html>{markup}").encode(errors="replace"),
+            headers,
+            is_whole=is_whole,
+        )
 
     async def begin_step(self) -> None:
         self._spinners_before = (await self._state()).spinners

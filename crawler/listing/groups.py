@@ -195,8 +195,10 @@ class Groups:
 
 
 def _holds_stray_rows(element: HtmlElement) -> bool:
-    """A fragment that a script would put into a table."""
-    return element.tag == "body" and any(child.tag in ("tr", "tbody") for child in element)
+    """A fragment that a script would put into a table, or rows whose `<table>` tag is missing."""
+    if element.tag not in ("body", "div") or not any(child.tag in ("tr", "tbody") for child in element):
+        return False
+    return next(element.iterancestors("table"), None) is None
 
 
 def _share_columns(one: Table, other: Table) -> bool:

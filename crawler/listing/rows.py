@@ -93,7 +93,7 @@ class Table:
 
     def _split_by_row(self, joins_spans: bool) -> list[Entry]:
         if self.width == 1 and self.header is None and not any(len(row.cells) > 1 for row in self._rows):
-            return [Entry((row.element,)) for row in self._rows if row.cells and row.cells[0].tag == "td"]
+            return self._split_one_column()
         records: list[tuple[list[HtmlElement], HtmlElement | None]] = []
         banner, banner_dress, covered = None, None, 0
         remarks = self._remarks()
@@ -114,6 +114,20 @@ class Table:
         if len(set(titles)) == len(records) > 1:
             return [Entry([title, *rows]) for title, (rows, _) in zip(titles, records, strict=True)]
         return [Entry(rows, banner) for rows, banner in records]
+
+    def _split_one_column(self) -> list[Entry]:
+        """Every row is full width here, so a group's banner shows only by its stress and its dress."""
+        stressed = {_dress(row) for row in self._rows if self._looks_like_banner(row)}
+        banners = stressed - {_dress(row) for row in self._rows if not self._looks_like_banner(row)}
+        if 2 * sum(_dress(row) in banners for row in self._rows) >= len(self._rows):
+            banners = set()
+        entries, banner = [], None
+        for row in self._rows:
+            if _dress(row) in banners:
+                banner = row.element
+            elif row.cells and row.cells[0].tag == "td":
+                entries.append(Entry((row.element,), banner))
+        return entries
 
     def _remarks(self) -> set[HtmlElement]:
         """Narrower rows without links, where many of the full, linked rows are followed by one."""

@@ -7,7 +7,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from harvest.credentials import Credentials
+from harvest.urls import host_of
 from pipelines.base import run_of
+from pipelines.fetching import OutOfScope
 
 _ADDED = "ochibo_added_headers"
 
@@ -21,11 +23,14 @@ class CredentialsMiddleware:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         credentials = run_of(crawler).credentials
-        if not credentials:
+        if not credentials and not credentials.masks:
             raise NotConfigured
         return cls(credentials)
 
     def process_request(self, request: Request) -> None:
+        is_posted_on = request.meta.get("redirect_urls") and not self._credentials.is_home(request.url)
+        if is_posted_on and self._credentials.masks.hide_in_body(request.body) != request.body:
+            raise OutOfScope(f"it would pass the login on to {host_of(request.url)}")
         for name in request.meta.pop(_ADDED, ()):  # a redirect copies them
             request.headers.pop(name, None)
         headers = self._credentials.headers_for(request.url)

@@ -54,7 +54,8 @@ class BrowserTurns:
         if trail.matches_total or last.page.kind != "html":
             return None
         # A "more" link that works over plain HTTP may be dead on the last page, and the same for a browser.
-        control = None if ending.dead_end and trail.pages > 1 else script_control(last.page)
+        named = self._context.start.next if trail.pages == 1 else None
+        control = None if ending.dead_end and trail.pages > 1 else script_control(last.page, named)
         if trail.is_unsplit or not self._may_decide:
             return Stop.BROWSER_NEEDED if control and not self._context.start.next else None
         is_needed = bool(control or (trail.pages == 1 and scroll_signs(last.page)))

@@ -1,5 +1,6 @@
 """The reading of one start entry: its blocks, its records' pages, and the rules for both."""
 
+import asyncio
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -80,8 +81,7 @@ class SiteReader:
 
     async def finish_pass(self) -> bool:
         """True if a rule was retired, in which case the list must be read again without it."""
-        await self.blocks.finish()
-        await self.pages.finish()
+        await asyncio.gather(self.blocks.finish(), self.pages.finish())
         retired = len(self.blocks.rulebook.retired) + len(self.pages.rulebook.retired)
         is_news, self._retired_before = retired > self._retired_before, retired
         self._memory.includes_this_run |= is_news

@@ -302,3 +302,13 @@ def test_a_date_after_a_record_is_not_lent_to_the_next():
     for candidate in find_lists(listing):
         assert not any(text(block, "context") for block in candidate.blocks)
     assert text(find_lists(listing)[0].blocks[1]) == "Birch Supply York 1 May 2021"
+
+
+@pytest.mark.parametrize("wrapper", ["<table>{}</table>", "<div>{}</div>"])
+def test_a_banner_among_rows_of_one_cell_heads_the_rows_below_it(wrapper):
+    banner = "<tr><td><strong>Granted in {}</strong></td></tr>"
+    row = '<tr class="firm"><td>{name}, licence L-10{n}</td></tr>'
+    rows = banner.format("May") + each(row, FIRST) + banner.format("June") + each(row, REST, 2)
+    best = find_lists(page(wrapper.format(rows)))[0]
+    assert names_in(best) == one_each()
+    assert [text(block, "context") for block in best.blocks[1:3]] == ["Granted in May", "Granted in June"]

@@ -37,10 +37,8 @@ def test_a_failed_spot_check_rereads_from_the_ledger_without_fetching_again(benc
     records = [bird | {"ring": f"Tag {bird['name'].split()[0].lower()}x"} for bird in birds(30)]
 
     def own_page(record):
-        values = [("", record["ring"]), ("", record["place"])]
-        return page(
-            f"<h1>{record['name']}</h1>{shop.as_bare_items(values[:: -1 if records.index(record) > 19 else 1])}"
-        )
+        values = [("", record["ring"]), ("", record["place"])][:: -1 if records.index(record) > 19 else 1]
+        return page(f"<h1>{record['name']}</h1>{shop.as_bare_items(values)}")
 
     site = serve(with_own_pages(records, own_page))
     outcome = bench.knowing(records).harvest(f"{site.url}/birds")
