@@ -15,7 +15,7 @@ _STOP_WORDS = frozenset(
 # A field in one language is often asked of a site in the other.
 _TOPICS = [
     "deadline due closing closes close submit submission apply schedule timeline dates "
-    "締切 締め切り 〆切 期限 期間 必着 消印 受付 日程 スケジュール",
+    "締切 締め切り 〆切 期限 期間 必着 消印 受付 提出 まで 日程 スケジュール",
     "amount award funding budget maximum value 金額 上限 助成額 補助額 限度 予算 補助率 万円",
     "eligibility eligible requirements criteria qualify 対象 資格 要件 条件",
     "contact email mail phone telephone enquiries inquiries 連絡 問合 問い合わせ 電話 メール 担当",

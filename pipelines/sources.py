@@ -27,6 +27,7 @@ class Sources:
         self._fetcher, self._brake = fetcher, brake
         self._files: OrderedDict[str, asyncio.Task[File]] = OrderedDict()
         self._web_pages: OrderedDict[tuple[str, int, bool], File] = OrderedDict()
+        self._under_way: dict[str, asyncio.Event] = {}
         self._failures: dict[str, FetchFailed] = {}
 
     @cached_property
@@ -36,16 +37,21 @@ class Sources:
     async def open(self, url: str, start: int) -> File:
         """Raises `FetchFailed`, also for a file that cannot be read, or `Halted`."""
         url = without_fragment(url)
+        while twin := self._under_way.get(url):
+            await twin.wait()
         if failure := self._failures.get(url):
             raise FetchFailed(url, failure.reason, failure.stop)
         if url in self._files:
             self._files.move_to_end(url)
             return await self._files[url]
+        self._under_way[url] = asyncio.Event()
         try:
             return await self._open(url, start)
         except FetchFailed as error:
             self._failures[url] = FetchFailed(url, error.reason, error.stop)
             raise
+        finally:
+            self._under_way.pop(url).set()
 
     def links_on(self, url: str) -> list[Link]:
         """Of a web page that this run has fetched. No request is made."""
@@ -69,10 +75,9 @@ class Sources:
             page = await self._fetcher.fetch(Fetch(url, may_leave_site=True))
             if page.kind == "file":
                 return await self.parse(page, url)
-            if self.drawn and key not in self._web_pages:
+            if self.drawn:
                 page = await self.drawn(page, start)
-            if key not in self._web_pages:  # another record may have waited for the same page
-                self._web_pages[key] = self._web_page(page, url, start)
+            self._web_pages[key] = self._web_page(page, url, start)
         self._web_pages.move_to_end(key)
         if len(self._web_pages) > _WEB_PAGES_KEPT:
             self._web_pages.popitem(last=False)

@@ -8,7 +8,7 @@ from extraction.documents.document import Document, Passage
 from extraction.gaps.names import STRANGER, Name, Names, words_of
 from extraction.gaps.outline import Line
 from extraction.gaps.rounds import Round, round_of
-from extraction.gaps.samples import is_title_of_a_sample
+from extraction.gaps.samples import is_title_of_a_sample, place_of
 
 _OPENING_LINES = 3
 _LONGEST_TITLE = 120
@@ -49,7 +49,10 @@ class Owner:
         is_named = is_titled or any(self.name in line.names for line in lines)
         is_elsewhere = not is_titled and any(line.opens - {self.name} for line in top)
         is_cut = is_elsewhere or len(others) > (not is_named) or (is_shared and not is_titled)
-        kept = self._current(self._share(lines, is_titled) if is_cut else self._whole(lines))
+        if is_cut and is_titled and not is_shared:
+            lines = _resumed_on_each_page(lines, self.name)
+        kept = self._share(lines, is_titled) if is_cut else self._whole(lines)
+        kept = self._current(kept, is_schedule=is_cut and not is_titled) if self.round else kept
         if is_cut and not kept:
             shared = "other records link to it too, and it does not name this one"
             raise NotTheirs("it is about other records or rounds" if others or is_named else shared)
@@ -112,17 +115,17 @@ class Owner:
             marked.append(line)
         return marked
 
-    def _current(self, lines: Sequence[Line]) -> list[Line]:
-        """Without the rows and sections of other years."""
+    def _current(self, lines: Sequence[Line], is_schedule: bool) -> list[Line]:
+        """Without the rows and sections of other years. A call for 2027 may have its "Key dates 2026"."""
         kept: list[Line] = []
         stale_level: int | None = None
-        for line in lines if self.round else ():
-            stated = round_of(line.text) if line.is_heading or line.opens else Round()
+        for line in lines:
+            stated = round_of(line.text) if line.opens or (line.is_heading and is_schedule) else Round()
             if line.is_heading and (stated or stale_level is None or line.level <= stale_level):
                 stale_level = line.level if self.round.excludes(stated) else None
             if stale_level is None and not self.round.excludes(stated):
                 kept.append(line)
-        return kept if self.round else list(lines)
+        return kept
 
     def _cells(self, line: Line) -> list[Passage]:
         """A table may give each record a column."""
@@ -153,6 +156,20 @@ def _may_be_a_title(line: Line) -> bool:
 def _mentioning_only(line: Line, ours: Name, is_in_a_section: bool) -> Line:
     """A sentence in another record's section is about that record too."""
     return replace(line, names=line.names | {STRANGER}) if is_in_a_section and ours in line.names else line
+
+
+def _resumed_on_each_page(lines: Sequence[Line], ours: Name) -> list[Line]:
+    """A PDF does not show where an aside on another record ends. What follows its page is kept, in doubt."""
+    resumed: list[Line] = []
+    aside_at = ""
+    for line in lines:
+        place = place_of(line.passages[0])
+        if line.opens and not line.is_row:
+            aside_at = "" if ours in line.opens else place
+        elif aside_at and place != aside_at:
+            line = replace(line, names=line.names | {ours, STRANGER})
+        resumed.append(line)
+    return resumed
 
 
 def _with_pointers(lines: Sequence[Line], is_every_link_one: bool) -> list[Line]:

@@ -15,7 +15,8 @@ _YEAR_BEFORE_ERA = {"令和": 2018, "r": 2018, "平成": 1988}
 _REST_OF_A_DATE = re.compile(r" ?\d+ ?月|[/.-]\d\d?[/.-]\d")
 _START_OF_A_DATE = re.compile(rf"(?:\b{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?,? )?|\d[/.]\d\d?[/.])$")
 _NUMBER = re.compile(
-    r"第 ?(\d+) ?[回次期]|(\d+) ?次|round (\d\d?)\b|(\d+)(?:st|nd|rd|th) (?:round|call|annual)"
+    r"(?:第 ?(\d+) ?[回次期]|(\d+) ?次)(?!審査|選考|試験|産業)"
+    r"|round (\d\d?)\b|(\d+)(?:st|nd|rd|th) (?:round|call|annual)"
 )
 _CALL_OF_A_YEAR = re.compile(r"\d{4} (?:round|call|competition)|\d ?年度の?(?:募集|公募)")
 _YEARS_APART = 10  # further off, it is a law, a founding date or a sum

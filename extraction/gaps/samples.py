@@ -31,15 +31,16 @@ def without_samples(lines: list[list[Passage]]) -> list[list[Passage]]:
     for line in lines:
         first = line[0]
         if len(line) == 1 and not first.links and is_title_of_a_sample(first.text):
-            sample_at = _place(first) if first.role == "heading" or _place(first) else None
-        elif sample_at is None or first.role == "heading" or _place(first) != sample_at:
+            sample_at = place_of(first) if first.role == "heading" or place_of(first) else None
+        elif sample_at is None or first.role == "heading" or place_of(first) != sample_at:
             sample_at = None
             if first.links or not _ROW.match(normal(first.text[:20])):
                 kept.append([_without_sample_value(passage) for passage in line])
     return kept
 
 
-def _place(passage: Passage) -> str:
+def place_of(passage: Passage) -> str:
+    """Its page or sheet, if it has one."""
     found = _SHEET_OR_PAGE.match(passage.where)
     return found[0] if found else ""
 

@@ -151,7 +151,7 @@ class Search:
             }
             if earlier := self.record.gaps.get(field.path):
                 details[earlier.reason].insert(0, earlier.detail)
-            reason = next((reason for reason, said in details.items() if any(said)), "not_stated")
+            reason: GapReason = next((each for each, said in details.items() if any(said)), "not_stated")
             detail = "; ".join(dict.fromkeys(text for said in details.values() for text in said if text))
             self.record.gaps[field.path] = Gap(reason, detail, tried)
 
@@ -176,6 +176,8 @@ class Search:
             self._offer_what_may_name_it(document, lead)
             raise SourceFailed("a web page came in place of the file")
         self.opened[lead.url] = part
+        if part.is_cut:
+            self._notes.append(f"of {lead.url}, only the part about this record was read")
         self._offer_links_of(part, document, lead)
         return await self.read(part)
 

@@ -123,7 +123,7 @@ class Searched:
         self.sources._file_reader = SimpleNamespace(read=self._read_file)
         self.ledger = SimpleNamespace(entries=SimpleNamespace(add_step=lambda *step: self.steps.append(step)))
         self.records, self.fetched, self.questions, self.steps, self.warnings = [], [], [], [], set()
-        self.failures, self.parsed, self.warn = {}, [], self.warnings.add
+        self.failures, self.warn = {}, self.warnings.add
         self.fail = self.failures.__setitem__
 
     def values(self, column="deadline"):
@@ -141,7 +141,8 @@ class Searched:
 
     async def fetch(self, fetch):
         path = fetch.url.removeprefix(SITE)
-        self.fetched += [path] * (path not in self.fetched)  # the real fetcher's ledger does the same
+        self.fetched.append(path)
+        await asyncio.sleep(0)
         body = self.site.get(path)
         if body is None:
             raise FetchFailed(fetch.url, "HTTP 404 Not Found")
@@ -175,7 +176,6 @@ class Searched:
         return [read(subject) for subject in subjects]
 
     async def _read_file(self, file):
-        self.parsed.append(file.url)
         return read_file(file)
 
     async def go(self, listed):

@@ -122,3 +122,13 @@ def test_of_a_long_document_the_likely_passage_is_sent_first(say):
     run = search(site, say.names[:1])
     [sent] = [question.messages[1]["content"] for question in run.questions if question.purpose == "gap"]
     assert run.values() == may(1) and sent.count(filler[0]) < 60 * 40 / 10
+
+
+def test_a_deadline_in_prose_outranks_other_dates():
+    others = [
+        [f"2026年{month}月1日に理事会が開かれ、前期の報告が承認された。"] * 40 for month in range(1, 13)
+    ]
+    site = own_pages(["海洋研究助成"], ("/g.pdf", "募集要項"))
+    site["/g.pdf"] = pdf(["海洋研究助成"], *others, ["申請書は2027年5月1日までに事務局へ提出してください。"])
+    first = next(q for q in search(site, ["海洋研究助成"]).questions if q.purpose == "gap")
+    assert "2027年5月1日" in first.messages[1]["content"]

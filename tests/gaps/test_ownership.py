@@ -37,7 +37,7 @@ def test_a_shared_schedule_gives_each_record_its_own_value(say, kind):
     site = own_pages(say.names, ("/all", say.schedule))
     run = search(site | {"/all": SCHEDULES[kind]([say.name, say.deadline], rows)}, say.names)
     assert (run.values(), run.reviews) == (may(1, None, 3), [])
-    assert run.gap(1).reason == "not_stated" and len(run.parsed) <= 1
+    assert run.gap(1).reason == "not_stated" and run.fetched.count("/all") == 1
 
 
 def test_a_schedule_linked_only_from_the_listing_page_is_used(say):
@@ -205,3 +205,34 @@ def test_speaking_of_examples_makes_no_sample(lines):
 def test_a_value_from_a_blank_form_that_does_not_name_the_record_is_marked(say):
     site = own_pages(say.names[:1], ("/f.docx", say.form)) | {"/f.docx": docx([say.form, say.day(9)])}
     assert "does not name this record" in search(site, say.names[:1]).cell().review
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"), [("Otter Fellowship 2028", "Key dates 2027"), ("第12回 海洋研究助成", "第1次審査")]
+)
+def test_a_calls_own_timetable_is_no_other_round(name, heading):
+    apply = page(name, "<p>-</p>", f"<h2>{heading}</h2><p>1 May 2027</p>")
+    assert search(own_pages([name], ("/a", "Guidelines")) | {"/a": apply}, [name]).values() == may(1)
+
+
+def test_an_aside_on_a_neighbour_does_not_hide_the_rest_of_a_records_own_pdf(say):
+    site = own_pages(say.names, ("/{}.pdf", say.guidelines))
+    site["/0.pdf"] = pdf([say.names[0], "-", "-", say.names[1], say.closes(9)], [say.closes(1)])
+    cell = search(site, say.names).cell()
+    assert [cell.value] == may(1) and "another record too" in cell.review
+
+
+@pytest.mark.parametrize("header", [["項目", "内容"], ["No", "Item", "Details"]])
+def test_a_fact_sheet_that_names_the_record_is_read_whole(say, header):
+    rows = [["1", say.name, say.names[0]], ["2", say.deadline, say.day(1)]]
+    facts = page("Facts", table(header, *(row[-len(header) :] for row in rows)))
+    assert search(own_pages(say.names[:1], ("/a", say.apply)) | {"/a": facts}, say.names[:1]).values() == may(
+        1
+    )
+
+
+def test_a_box_of_related_records_takes_nothing_from_a_records_own_sub_page(say):
+    site = own_pages(say.names, ("/a/{}", say.apply))
+    related = [(f"/g/{n}", say.names[n]) for n in (1, 2)]
+    run = search(site | {"/a/0": page(say.apply, *related, f"<p>{say.closes(1)}</p>")}, say.names)
+    assert (run.values()[:1], run.reviews) == (may(1), [])

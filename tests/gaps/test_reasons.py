@@ -105,3 +105,8 @@ def test_a_reading_that_was_not_made_is_never_called_not_stated(trouble, reason)
     run = search(site, NAMES)
     assert (run.gap().reason, run.gap().tried[-1]) == (reason, f"{SITE}/a.pdf")
     assert bool(run.failures) == (reason == "unreadable")
+
+
+def test_a_dead_link_that_many_records_share_is_requested_once(say):
+    run = search(own_pages(say.names, ("/all.pdf", say.schedule)), say.names)
+    assert run.fetched.count("/all.pdf") == 1 and run.gap(2).reason == "unreadable"

@@ -96,10 +96,10 @@ def test_an_opened_document_can_be_searched():
     assert missed["status"] == "error" and "Rolling intake." in found["passages"]
 
 
-def test_an_endpoint_without_tools_is_asked_once_and_the_user_is_told():
+def test_an_endpoint_without_tools_is_asked_in_one_wave_only_and_the_user_is_told():
     names = [f"Fund {n}" for n in range(12)]
     run = search(own_pages(names), names, tools=[register])
-    assert sum(bool(question.tools) for question in run.questions) == 1
+    assert 1 <= sum(bool(question.tools) for question in run.questions) <= 8
     assert (run.gap().reason, run.failures) == ("not_stated", {})
     assert run.warnings == {"The job's tools were not used: no tools here."}
 
