@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, islice
 from urllib.parse import unquote, urljoin
@@ -15,6 +15,7 @@ _LOOKALIKES = str.maketrans("“”„‘’‐‑‒–—―−〜", '"""\'\'-
 _NOT_A_LETTER = re.compile(r"[^\w\u3099\u309a]|_")
 _NUMBER_GOES_ON = re.compile(r"[.,．，]?\d")
 _ADDRESS_GOES_ON = re.compile(r"[.?]?[A-Za-z0-9/_=&%#@+~-]")
+_BRACKETS = ("()", "[]", "（）", "「」", "『』", "【】", "“”")
 _MOST_SPANS = 200
 
 
@@ -68,22 +69,48 @@ class Source:
         spans = list(islice(self._exact.find(quote), _MOST_SPANS))
         # Models join lines with commas and drop stray marks. What is exported is still the page's text.
         if not spans and len(letters(quote)) >= 8 and not letters(quote).isdigit():
-            spans = list(islice(self._loose.find(quote), _MOST_SPANS))
+            spans = [self._with_marks(span, quote) for span in islice(self._loose.find(quote), _MOST_SPANS)]
         return spans
 
-    def find_address(self, address: str) -> list[Span]:
+    def has(self, quote: str) -> bool:
+        """Whether the quote stands whole, with its punctuation."""
+        return next(self._exact.find(quote), None) is not None
+
+    def find_address(self, address: str, scheme: str = "") -> list[Span]:
         """A link, or an address written out in the text. A shortened or completed one is neither."""
         wanted = {_address_key(address)}
         if address.startswith(("/", ".", "?")) and not address.startswith("//"):
             wanted.add(_address_key(urljoin(self.document.url, address)))
-        linked = [
-            Span(link.url, index, index, link=link)
+        links = [
+            (index, link)
             for index, passage in enumerate(self.passages)
             for link in passage.links
-            if _address_key(link.url) in wanted or link.text == address
+            if link.url.lower().startswith(scheme)
         ]
+        linked = (
+            [each for each in links if each[1].url == address]
+            or [each for each in links if _address_key(each[1].url) in wanted]
+            or [each for each in links if address and fold(each[1].text) == fold(address)]
+        )
         written = (span for span in self._exact.find(address) if not self._is_part_of_an_address(span))
-        return linked or list(islice(written, _MOST_SPANS))
+        spans = [Span(link.url, index, index, link=link) for index, link in linked]
+        return spans or list(islice(written, _MOST_SPANS))
+
+    def _with_marks(self, span: Span, quote: str) -> Span:
+        """A match by letters lacks the marks at its ends, as those of `C++` and `Acme (UK)`."""
+        head, tail, marks = self.passages[span.first].text, self.passages[span.last].text, fold(quote)
+        text, start, end = span.text, span.start, span.end
+
+        def belongs(mark: str) -> bool:
+            closes = any(mark in pair and text.count(pair[0]) != text.count(pair[1]) for pair in _BRACKETS)
+            is_quoted = marks.count(fold(mark)) > fold(text).count(fold(mark))
+            return closes or (not letters(mark) and fold(mark) not in ",、;:|" and is_quoted)
+
+        while end < len(tail) and belongs(tail[end]):
+            text, end = text + tail[end], end + 1
+        while start > 0 and belongs(head[start - 1]):
+            text, start = head[start - 1] + text, start - 1
+        return replace(span, text=text, start=start, end=end)
 
     def _is_part_of_an_address(self, span: Span) -> bool:
         before = self.passages[span.first].text[: span.start]
@@ -108,7 +135,7 @@ class _Index:
         needle = self._folding(quote)
         at = self._text.find(needle) if needle else -1
         while at >= 0:
-            if span := self._span(at, at + len(needle)):
+            if (span := self._span(at, at + len(needle))) and not _joins_numbers(span, quote):
                 yield span
             at = self._text.find(needle, at + 1)
 
@@ -132,6 +159,11 @@ class _Index:
             text = self._passages[index].text
             self._origins[index] = [n for n, char in enumerate(text) for _ in self._folding(char)]
         return index, self._origins[index][at - self._starts[index]]
+
+
+def _joins_numbers(span: Span, quote: str) -> bool:
+    """Neighbouring cells that hold 1 and 2 do not state 12."""
+    return span.last > span.first and quote.isdecimal()
 
 
 def _splits_a_token(text: str, at: int) -> bool:

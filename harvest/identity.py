@@ -90,8 +90,17 @@ def _is_same(first: Entry, second: Entry, by_key: bool) -> bool:
     ours, theirs = first.record.stated_values(), second.record.stated_values()
     if any(ours[name] != theirs[name] for name in ours.keys() & theirs.keys()):
         return False
+    if not by_key and _listed_name(first) != _listed_name(second):
+        return False
     # Two unlike rows of one page are two records, even if the job's fields do not tell them apart.
     return by_key or first.position[:2] != second.position[:2]
+
+
+def _listed_name(entry: Entry) -> object:
+    """What the list called the record, if its page overruled that: the page may serve several records."""
+    first = next(iter(entry.record.cells.values()))
+    listed = (rival.value for rival in first.rivals if rival.evidence[0].url == entry.listing_url)
+    return next(listed, None)
 
 
 def _absorb(kept: Entry, duplicate: Entry) -> None:

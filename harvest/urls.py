@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 _PASSING_PARAMETER = re.compile(
-    r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken)=",
+    r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken)="
+    r"|session_?id=(?!\d{1,8}$)",  # a short number names a session of a conference or a parliament
     re.I,
 )
 _PATH_SESSION = re.compile(r";jsessionid=[^?#/]*", re.I)

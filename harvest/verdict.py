@@ -44,13 +44,17 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def _found(listing: Listing) -> str:
+    return f"{listing.found:,} {'was' if listing.found == 1 else 'were'} found"
+
+
 def _shortfalls(listing: Listing, was_halted: bool) -> Iterator[str]:
     if advice := _ADVICE.get(Stop(listing.stop)):
         yield f"The list at {listing.url} was not walked to its end: {advice}."
     elif not Stop(listing.stop).reached_end and not was_halted:
         yield f"The list at {listing.url} was not walked to its end."
     if listing.falls_short:
-        yield f"{listing.url} states {listing.stated_total:,} records, and {listing.found:,} were found."
+        yield f"{listing.url} states {plural(listing.stated_total or 0, 'record')}, and {_found(listing)}."
 
 
 def _unmet(expect: Expect, summary: Summary) -> Iterator[str]:
@@ -60,7 +64,7 @@ def _unmet(expect: Expect, summary: Summary) -> Iterator[str]:
         filled = summary.filled.get(column, 0)
         if summary.records and filled / summary.records < share:
             yield (
-                f"The job expects `{column}` in {share:.0%} of the records, "
+                f"The job expects `{column}` in {100 * share:g}% of the records, "
                 f"and it is in {filled:,} of {summary.records:,}."
             )
 
@@ -71,7 +75,7 @@ def _doubt(listing: Listing) -> str | None:
     if listing.stated_total is None:
         return f"{listing.url} states no total to check the count against."
     if not listing.stated_total_exact:
-        return f"{listing.url} states only about {listing.stated_total:,}; {listing.found:,} were found."
+        return f"{listing.url} states only about {listing.stated_total:,}; {_found(listing)}."
     if listing.found > listing.stated_total:
-        return f"{listing.url} states {listing.stated_total:,} records, yet {listing.found:,} were found."
+        return f"{listing.url} states {plural(listing.stated_total, 'record')}, yet {_found(listing)}."
     return None

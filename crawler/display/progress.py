@@ -7,7 +7,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from crawler.display.console import console, plain, say
-from crawler.display.wording import clock, spending
+from crawler.display.wording import clock, download, spending
+from extraction.model.embedded import EmbeddedModel
 from harvest.verdict import plural
 from pipelines.base import run_of
 from pipelines.run import Run
@@ -38,6 +39,11 @@ class Progress:
 
     def line(self) -> str:
         run = self._run
+        if isinstance(run.model, EmbeddedModel):
+            if progress := run.model.download_progress:
+                return f"Downloading the model {download(*progress)} | {clock(run.seconds)}"
+            if run.model.is_loading:
+                return f"Loading the model | {clock(run.seconds)}"
         totals = [listing.stated_total for listing in run.summary.listings]
         finished = sum(state.finished for state in run.list_states.values())
         listed = sum(state.listed for state in run.list_states.values())
@@ -59,7 +65,9 @@ class Progress:
             spinner, console=console(), transient=True, auto_refresh=False, redirect_stdout=False
         ) as live:
             while True:
-                spinner.update(text=plain(self.line()))
+                text = plain(self.line())
+                text.truncate(console().width - 3, overflow="ellipsis")
+                spinner.update(text=text)
                 live.refresh()
                 await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
 

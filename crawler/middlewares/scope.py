@@ -18,7 +18,7 @@ from pipelines.fetching import MAY_LEAVE_SITE, OutOfScope
 class ScopeMiddleware:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._public: dict[str, bool] = {}
+        self._public: dict[str, bool | None] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -32,14 +32,15 @@ class ScopeMiddleware:
         is_for_robots = request.meta.get("dont_obey_robotstxt")
         if not request.meta.get(MAY_LEAVE_SITE) and not is_for_robots:
             raise OutOfScope(f"it leads to {host}, which is not one of the job's sites")
-        if host not in self._public:
+        if self._public.get(host) is None:
             self._public[host] = await _is_public(host, address.scheme)
-        if not self._public[host]:
+        if self._public[host] is False:
             raise OutOfScope(f"it leads to {host}, which is a private address; add it to `allow` to trust it")
 
 
-async def _is_public(host: str, scheme: str) -> bool:
-    if host == "localhost" or host.endswith(".localhost"):
+async def _is_public(host: str, scheme: str) -> bool | None:
+    """None for a name that does not resolve, as it may the next time."""
+    if f".{host}".rstrip(".").endswith(".localhost"):
         return False
     # Behind a proxy the names are the proxy's to resolve.
     is_proxied = scheme in getproxies() and not proxy_bypass(host)
@@ -47,5 +48,5 @@ async def _is_public(host: str, scheme: str) -> bool:
         flags = socket.AI_NUMERICHOST if is_proxied else 0
         found = await asyncio.get_running_loop().getaddrinfo(host, None, flags=flags)
     except (OSError, UnicodeError):
-        return True  # the download will fail, and say why
+        return None  # the download will fail, and say why
     return all(ip_address(str(address[0]).partition("%")[0]).is_global for *_, address in found)

@@ -11,6 +11,7 @@ from extraction.documents.data import data_passages
 from extraction.documents.document import Document, Passage
 from extraction.documents.markup import render, tidy
 from extraction.documents.page import Page
+from extraction.grounding import fold
 
 _FURNITURE_ROLES = frozenset(["navigation", "search", "menu", "menubar", "dialog", "alertdialog"])
 _FRAME_ROLES = frozenset(["banner", "contentinfo"])
@@ -24,6 +25,7 @@ _ADVERT = re.compile(
     r"(?:^|\s)(?:ads?|advert(?:s|isement|ising)?|adsbygoogle|ad[_-](?:slot|unit|banner|box|container)|banner[_-]ad|sponsored)(?:$|\s)",
     re.I,
 )
+_CONTENT_NAMES = frozenset(["main", "article", "entry", "post", "profile", "detail", "card"])
 _LONGEST_ADVERT = 300  # on a site of job or classified ads, the record itself may be named so
 _LONG_TEXT = 80
 
@@ -49,12 +51,12 @@ def furniture_mark(passage: Passage) -> int | None:
 def _is_furniture(element: HtmlElement) -> bool:
     tag = element.tag
     if tag == "nav" or tag == "dialog":
-        return element.find(".//h1") is None
+        return not _holds_the_content(element)
     if not element.attrib and tag not in ("header", "footer", "aside"):
         return False
     role, names = element.get("role"), f"{element.get('id', '')} {element.get('class', '')}"
     if role in _FURNITURE_ROLES or (_ADVERT.search(names) and len(element.text_content()) < _LONGEST_ADVERT):
-        return element.find(".//h1") is None
+        return not _holds_the_content(element)
     if tag in ("header", "footer") or role in _FRAME_ROLES or _FOOTER_NAME.search(names):
         return _frames_the_site(element)
     if tag == "aside":  # a profile's facts often stand in one, so only link boxes go
@@ -64,9 +66,21 @@ def _is_furniture(element: HtmlElement) -> bool:
     return bool(_MENU_NAME.search(names)) and tag not in ("html", "body", "a") and _is_mostly_links(element)
 
 
+def _holds_the_content(element: HtmlElement) -> bool:
+    """As one that was never closed does."""
+    return next(element.iter("h1", "main"), None) is not None
+
+
 def _frames_the_site(element: HtmlElement) -> bool:
-    in_content = next(element.iterancestors("main", "article", "section"), None) is not None
-    return not in_content and element.tag != "body" and element.find(".//h1") is None
+    in_content = any(map(_is_content, element.iterancestors()))
+    return not in_content and element.tag != "body" and not _holds_the_content(element)
+
+
+def _is_content(element: HtmlElement) -> bool:
+    if element.tag in ("html", "body"):
+        return False
+    names = f"{element.get('id', '')} {element.get('class', '')} {element.get('role', '')}".lower().split()
+    return element.tag in ("main", "article", "section") or not _CONTENT_NAMES.isdisjoint(names)
 
 
 def _is_mostly_links(element: HtmlElement) -> bool:
@@ -96,7 +110,10 @@ def _items(data: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _is_about_the_page(item: Any, headings: str) -> bool:
-    if not isinstance(item, dict) or str(item.get("@type")) in _SITE_WIDE_TYPES:
+    if not isinstance(item, dict):
         return False
-    is_publisher = str(item.get("@type")) in ("Organization", "Corporation", "Person")
-    return not is_publisher or str(item.get("name")) in headings
+    declared = item.get("@type")
+    types = set(map(str, declared if isinstance(declared, list) else [declared]))
+    is_publisher = not types.isdisjoint(["Organization", "Corporation", "Person"])
+    name = fold(str(item.get("name") or ""))
+    return not types <= _SITE_WIDE_TYPES and (not is_publisher or (bool(name) and name in fold(headings)))

@@ -1,9 +1,11 @@
 """JSON values to passages, each labelled with its keys and located by its JSON path."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from html.entities import html5
 from typing import Any
 
 from extraction.documents.document import Link, Passage, Role
@@ -12,6 +14,7 @@ from extraction.documents.page import Page
 
 _ADDRESS = re.compile(r"(?:https?:/)?/\S+")
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br\s*/?>", re.I)
+_ENTITY = re.compile(r"&(?:#\d+|#x[\da-f]+|[a-z]+);", re.I)
 _DEEPEST = 12
 
 
@@ -22,6 +25,11 @@ def json_path(parent: str, key: str | int) -> str:
 
 def data_passages(page: Page, value: Any, where: str = "$", role: Role = "text") -> list[Passage]:
     return list(_passages(page, value, where, (), role, 0))
+
+
+def _unescaped(entity: re.Match[str]) -> str:
+    """Publishing systems escape their titles even in JSON. `&copyright;` is no entity."""
+    return html.unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
 
 
 def _passages(
@@ -37,11 +45,12 @@ def _passages(
             yield from _passages(page, child, json_path(where, index), keys, role, depth + 1)
     else:
         label = ".".join(keys)
-        text = tidy(value) if isinstance(value, str) else json.dumps(value)
+        text = tidy(value.encode(errors="replace").decode()) if isinstance(value, str) else json.dumps(value)
         if _MARKUP.search(text):
             fragment = Page.from_text(page.base_url, text)
             for passage in render(fragment, [fragment.root]):
-                yield replace(passage, where=where, label=label, slot=label, role=role)
-        elif text:
+                kept = passage.role if passage.role in ("struck", "image") else role
+                yield replace(passage, where=where, label=label, slot=label, role=kept)
+        elif text := tidy(_ENTITY.sub(_unescaped, text)):
             url = page.resolve(text) if _ADDRESS.fullmatch(text) else None
             yield Passage(text, where, role, label, (Link(url, text),) if url else (), label)

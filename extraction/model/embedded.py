@@ -1,7 +1,9 @@
 """A small model run in this process through mistralrs, for those who have no key yet."""
 
+import io
 import json
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,6 +24,7 @@ _FILES: dict[str, Any] = {
 # Left free, a small model can fill its whole answer with white space.
 _FIXED_SPACING = {"x-guidance": {"whitespace_flexible": False, "key_separator": ": ", "item_separator": ", "}}
 _MOST_OUTPUT_TOKENS = 400
+_TIME_TO_REDRAW = 0.3  # loading holds the interpreter's lock, which freezes the live line as it stands
 
 
 class EmbeddedModel:
@@ -31,7 +34,15 @@ class EmbeddedModel:
 
     def __init__(self, name: str, notify: Callable[[str], None]) -> None:
         self.name, self._notify = name, notify
+        self.is_loading = False
         self._runner: Runner | None = None
+        self._byte_counters: list[Any] = []
+
+    @property
+    def download_progress(self) -> tuple[int, int] | None:
+        """Bytes so far and in all, while the model is being downloaded."""
+        counts = [(int(counter.n), int(counter.total or 0)) for counter in self._byte_counters]
+        return max(counts, default=None)
 
     async def complete(self, question: Question, most_output_tokens: int | None) -> Reply:
         return await in_thread(lambda: self.answer(question))
@@ -66,21 +77,28 @@ class EmbeddedModel:
     def _load(self) -> "Runner":
         source = self.name.removeprefix(LOCAL_PREFIX)
         os.environ.setdefault("RUST_LOG", "error")
+        if source.startswith((".", "/", "~")) and not Path(source).expanduser().is_dir():
+            raise ModelUnusable(f"The model's folder {source} does not exist. Check `model` in the job.")
         try:
             folder = (
                 Path(source).expanduser() if Path(source).expanduser().is_dir() else self._download(source)
             )
-            self._notify(f"Loading {source}, which takes a while.")
+            self._notify(f"Loading {source}. This can take a minute.")
+            self.is_loading = True
+            time.sleep(_TIME_TO_REDRAW)
             from mistralrs import Runner, Which
 
             which: Any = Which.Plain(model_id=str(folder))
             return Runner(which=which, in_situ_quant="Q8_0")
         except Exception as error:
-            cause = str(error).strip().partition("\n")[0]
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise ModelUnusable(
                 f"The embedded model {source} cannot be loaded: {cause}. Check the name and the connection "
                 "to huggingface.co, give a folder as `model: local:PATH`, or set OPENAI_API_KEY."
             ) from error
+        finally:
+            self.is_loading = False
+            self._byte_counters = []
 
     def _download(self, repository: str) -> Path:
         from huggingface_hub import snapshot_download
@@ -92,4 +110,20 @@ class EmbeddedModel:
         except OSError:
             pass
         self._notify(f"Downloading {repository}. This happens once.")
-        return Path(snapshot_download(repository, **_FILES))
+        folder = Path(snapshot_download(repository, tqdm_class=self._silent_bar(), **_FILES))
+        self._byte_counters = []
+        return folder
+
+    def _silent_bar(self) -> Any:
+        """The hub's own three bars would fight the live line for the terminal, so they only count."""
+        from huggingface_hub.utils.tqdm import tqdm
+
+        base: Any = tqdm
+        counters = self._byte_counters
+
+        def begin(bar: Any, *arguments: Any, **options: Any) -> None:
+            base.__init__(bar, *arguments, **options | {"file": io.StringIO(), "disable": False})
+            if options.get("unit") == "B":
+                counters.append(bar)
+
+        return type("SilentBar", (tqdm,), {"__init__": begin, "display": lambda *_, **__: True})

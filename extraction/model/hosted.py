@@ -24,7 +24,7 @@ _TOO_LONG = re.compile(
     r"context[_ ](?:length|size|window)|too (?:long|large|many tokens)|maximum (?:context|number of tokens)",
     re.I,
 )
-_NO_QUOTA = re.compile(r"insufficient_quota|billing|credit balance", re.I)
+_NO_QUOTA = re.compile(r"insufficient_quota|current quota|credit balance", re.I)
 _NO_MODEL = re.compile(r"model_not_found|(?:invalid|unknown) model|model.{0,80}not (?:exist|found)", re.I)
 _BAD_KEY = re.compile(r"api[_ ]key", re.I)
 _FAILURES_BEFORE_GIVING_UP = 5
@@ -109,22 +109,24 @@ class HostedModel:
         body = error.body.get("message") if isinstance(error.body, dict) else None
         said = " ".join(str(body or error.message).split())
         said = (said.replace(self._api_key, "[key]") if self._api_key else said)[:200]
-        status = error.status_code
+        status, told = error.status_code, f"{error.code} {error.message}"
         if status == 401 or (status == 400 and _BAD_KEY.search(said)):
             # Services quote part of a refused key, so their words are left out.
             return ModelUnusable(f"{self._shown_url} refused the key. Set a valid OPENAI_API_KEY.")
-        if status == 402 or (status == 429 and _NO_QUOTA.search(error.message)):
+        if status == 402 or (status in (400, 429) and _NO_QUOTA.search(told)):
             return ModelUnusable(
                 f"The model service's quota is used up ({said}). Add credit, then run again."
             )
         if question.tools and status != 429 and (status < 500 or "tool" in said):
             return ToolsUnsupported(f"the model cannot call tools ({said})")
-        if status in (403, 404, 405) or _NO_MODEL.search(error.message):
+        if status in (403, 404, 405) or _NO_MODEL.search(told):
             return ModelUnusable(
                 f'{self._shown_url} does not offer the model "{self.name}" (HTTP {status}: {said}). '
                 "Check `model` in the job, and OPENAI_BASE_URL, which often ends in /v1."
             )
-        if status == 413 or (status != 429 and _TOO_LONG.search(error.message)):
+        # A request that alone exceeds the account's tokens a minute can never succeed.
+        is_too_long = "request too large" in said.lower() if status == 429 else _TOO_LONG.search(told)
+        if status == 413 or is_too_long:
             return TooLong(f"the page is too long for the model: {said}")
         return self._failed(f"the model service answered HTTP {status}: {said}")
 
@@ -144,7 +146,7 @@ class HostedModel:
             raise self._failed("the model service's reply held no answer")
         self._failures_in_a_row = 0
         choice, usage = completion.choices[0], completion.usage
-        text = choice.message.content or ""
+        text = _text_of(choice.message.content)
         if "tools" in request:
             text = json.dumps([call.model_dump() for call in choice.message.tool_calls or ()])
         finish: Literal["stop", "length", "refused"] = (
@@ -157,4 +159,21 @@ class HostedModel:
                 text, finish, estimate_tokens(json.dumps(request, ensure_ascii=False)), estimate_tokens(text)
             )
         cached = usage.prompt_tokens_details.cached_tokens if usage.prompt_tokens_details else 0
-        return Reply(text, finish, usage.prompt_tokens, usage.completion_tokens or 0, cached or 0)
+        if finish == "stop" and _was_truncated(request, usage.prompt_tokens):
+            finish = "length"
+        # Some services bill thinking as output, yet count it only in the total.
+        output = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - usage.prompt_tokens)
+        return Reply(text, finish, usage.prompt_tokens, output, cached or 0)
+
+
+def _text_of(content: object) -> str:
+    """Some services answer in parts, and some with the JSON itself."""
+    if isinstance(content, list):
+        return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
+    return json.dumps(content) if isinstance(content, dict) else str(content or "")
+
+
+def _was_truncated(request: dict[str, Any], prompt_tokens: int) -> bool:
+    """Ollama drops what exceeds its context without a word. The count then sits at a power of two."""
+    sent = sum(estimate_tokens(str(message.get("content") or "")) for message in request["messages"])
+    return sent > 1.1 * prompt_tokens and any(abs(prompt_tokens - 2**power) <= 8 for power in range(10, 18))

@@ -1,21 +1,23 @@
 """A model's answer to a reading: each value is looked up in the source, and dropped if it is not there."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from extraction.grounding import Span, fold
-from extraction.labels import inline_label, label_of, names_field
+from extraction.labels import label_of, names_field
 from extraction.reading.cells import CUT_SHORT, CellMaker, Rejected, check
+from extraction.reading.quotes import find_quote, locate
 from extraction.reading.reading import Reading
 from harvest.fields import Field
 from harvest.records import Cell
 
-_NOTHING = frozenset(["", "null", "n/a", "-", "ー"])
-_OMISSION = re.compile(r"\.\.\.|…|\n")
+_NOTHING = frozenset(["", "null", "NULL", "n/a", "N/A", "-", "ー"])  # Null is a surname
+_OMISSION = re.compile(r"\.\.\.|…|\n| \| ")
 _ROLE_PENALTY = {"struck": 8, "title": 3, "image": 3, "context": 2, "embedded": 1}
-_LONGEST_RESPELLED = 60
 
 
 def texts_of(answer: Any) -> Iterator[str]:
@@ -26,7 +28,7 @@ def texts_of(answer: Any) -> Iterator[str]:
     elif isinstance(answer, list):
         for item in answer:
             yield from texts_of(item)
-    elif answer is not None and str(answer).strip().casefold() not in _NOTHING:
+    elif answer is not None and str(answer).strip() not in _NOTHING:
         yield str(answer).strip()
 
 
@@ -38,7 +40,7 @@ class Grounder:
     def read(self, fields: Sequence[Field], answer: Any, reading: Reading | None = None) -> Reading:
         reading = reading or Reading()
         for field in fields:
-            proposed = answer.get(field.name) if isinstance(answer, dict) else None
+            proposed = _answer_for(field, answer)
             if field.children:
                 self.read(field.children, proposed, reading)
                 continue
@@ -58,20 +60,31 @@ class Grounder:
             return self._composite(field, proposed)
         if field.infer:
             return self._inferred(field, proposed)
-        text = next(texts_of(proposed), None)
-        if text is None:
+        texts = list(dict.fromkeys(texts_of(proposed)))
+        if not texts:
             return None
-        span = self._best(field, self._spans(field, text), text)
-        return self._maker.copied(field, span, "model"), [span]
+        spans = locate(self._maker, field, texts[0])
+        span = self._best(field, spans, texts[0])
+        cell = self._maker.copied(field, span, "model")
+        if texts[1:]:
+            cell = _doubted(cell, f'The model also gave "{_brief(texts[1])}".')
+        elif self._is_one_of_many_links(field, span, spans, texts[0]):
+            cell = _doubted(cell, f'The model gave "{_brief(texts[0])}", which is the text of several links.')
+        return cell, [span]
+
+    def _is_one_of_many_links(self, field: Field, span: Span, spans: list[Span], text: str) -> bool:
+        if span.link is None or fold(span.link.text) != fold(text) or self._near is not None:
+            return False
+        rivals = [each for each in spans if each.text != span.text]
+        return any(self._fitness(field, each) > self._fitness(field, span) - 3 for each in rivals)
 
     def _composite(self, field: Field, proposed: Any) -> tuple[Cell, list[Span]] | None:
         """A list, or an object inside one. Its parts share one cell."""
         if field.item:
-            parts = [(field.item, item) for item in (proposed if isinstance(proposed, list) else [proposed])]
+            items = proposed if isinstance(proposed, list) else [proposed]
+            parts = [(field.item, item) for item in self._without_repeats(items)]
         else:
-            parts = [
-                (child, proposed.get(child.name)) for child in field.children if isinstance(proposed, dict)
-            ]
+            parts = [(child, _answer_for(child, proposed)) for child in field.children]
         found: list[tuple[Field, Cell, list[Span]]] = []
         refusals: list[Rejected] = []
         for part, value in parts:
@@ -92,18 +105,47 @@ class Grounder:
             f"A part was left out: {error}." for error in refusals
         ]
         evidence = tuple(each for _, cell, _ in found for each in cell.evidence)
-        return Cell(value, evidence, next(filter(None, reviews), None)), [
-            s for _, _, spans in found for s in spans
-        ]
+        spans = [span for _, _, spans in found for span in spans]
+        if field.item and not field.infer and self._stops_early(spans):
+            reviews.append("The page lists more items than the model gave.")
+        return Cell(value, evidence, next(filter(None, reviews), None)), spans
+
+    def _without_repeats(self, items: list[Any]) -> Iterator[Any]:
+        """An item stays twice only if the page has it twice."""
+        met: Counter[str] = Counter()
+        for item in items:
+            met[str(item)] += 1
+            times = met[str(item)]
+            if times == 1 or all(len(self._source.find(text)) >= times for text in texts_of(item)):
+                yield item
+
+    def _stops_early(self, spans: list[Span]) -> bool:
+        """The items are the first entries of a bulleted list, which goes on."""
+        passages, first, last = self._source.passages, spans[0].first, spans[-1].last
+        run = passages[first : last + 2]
+        if not 2 <= len(spans) == len(run) - 1 or len({each.where for each in run}) < len(run):
+            return False
+        lists = {(each.role, each.where.rpartition("/")[0]) for each in run}
+        is_whole = all(span.text == each.text for span, each in zip(spans, run, strict=False))
+        return is_whole and len(lists) == 1 and run[0].role == "item"
 
     def _inferred(self, field: Field, proposed: Any) -> tuple[Cell, list[Span]] | None:
-        value = proposed.get("value") if isinstance(proposed, dict) else None
-        if value is None or value == "":
+        given = proposed if isinstance(proposed, dict) else {"value": proposed}
+        value = given.get("value")
+        if value is None or (str(value).strip() in _NOTHING and value not in field.choices):
             return None
-        quotes = [part.strip() for part in _OMISSION.split(str(proposed.get("quote") or "")) if part.strip()]
+        if isinstance(value, dict | list) or (isinstance(value, float) and not math.isfinite(value)):
+            raise Rejected(f'the model gave "{_brief(value)}", which is not one value')
+        parts = (part.strip() for quote in texts_of(given.get("quote")) for part in _OMISSION.split(quote))
+        quotes = [part for part in parts if part]
         if not quotes:
             raise Rejected(f'the model gave "{_brief(value)}" with no supporting quote')
-        spans = [self._best(field, self._source.find(quote), quote) for quote in quotes]
+        if field.kind in ("url", "email"):  # an address is never a matter of judgement
+            value = self._best(field, locate(self._maker, field, str(value)), str(value)).text
+        spans = [
+            self._best(field, find_quote(self._source, quote) or self._source.find_address(quote), quote)
+            for quote in quotes
+        ]
         evidence = tuple(self._maker.evidence(span, "inferred") for span in spans)
         is_typed = {"boolean": (bool,), "integer": (int,), "number": (int, float)}.get(field.kind, ())
         if type(value) in is_typed and not field.choices:
@@ -111,26 +153,6 @@ class Grounder:
             return Cell(value, evidence), spans
         parsed = self._maker.parsed(field, str(value))
         return Cell(parsed.value, evidence, parsed.doubt), spans
-
-    def _spans(self, field: Field, text: str) -> list[Span]:
-        if field.kind in ("url", "email"):
-            return self._source.find_address(text)
-        if text.startswith(("http://", "https://")) and " " not in text:
-            return self._source.find_address(text)
-        spans = self._source.find(text)
-        if not spans and field.kind == "text":
-            return self._source.find_address(text)
-        return spans or self._respelled(field, text)
-
-    def _respelled(self, field: Field, text: str) -> list[Span]:
-        """Models turn 5万円 into 50000 despite being asked not to. The page must state that same value."""
-        wanted, spans = self._maker.parsed(field, text).value, []
-        for index, passage in enumerate(self._source.passages):
-            span = self._source.whole(index, (inline_label(passage.text) or ("", 0))[1])
-            if len(span.text) <= _LONGEST_RESPELLED and any(map(str.isdigit, span.text)):
-                with suppress(Rejected):
-                    spans += [span] * (self._maker.parsed(field, span.text).value == wanted)
-        return spans
 
     def _best(self, field: Field, spans: list[Span], text: str) -> Span:
         if not spans:
@@ -143,6 +165,23 @@ class Grounder:
         distance = 0 if self._near is None else abs(span.first - self._near - 0.1)
         fitness = 4 * names_field(label, field) + 2 * is_whole + bool(label) + (passage.role == "heading")
         return fitness - _ROLE_PENALTY.get(passage.role, 0) - 2 * (span.last > span.first) - 3 * distance
+
+
+def _answer_for(field: Field, answer: Any) -> Any:
+    """Models with no strict mode respell the keys too."""
+    if not isinstance(answer, dict):
+        return None
+    if field.name in answer:
+        return answer[field.name]
+    return next((value for key, value in answer.items() if _key(key) == _key(field.name)), None)
+
+
+def _key(name: str) -> str:
+    return fold(name).replace("_", "").replace("-", "")
+
+
+def _doubted(cell: Cell, review: str) -> Cell:
+    return replace(cell, review=cell.review or review)
 
 
 def _brief(value: object) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from extraction.documents.document import Block, Document
 from extraction.model.protocol import ReadingFailed, TooLong
 from extraction.reading.matching import match_rows
+from extraction.reading.merging import joined
 from extraction.reading.pieces import batches, tokens_of
 from extraction.reading.prompts import rows_of
 from extraction.reading.reader import Reader
@@ -91,7 +92,7 @@ class _Batch:
                     prompter.fields, rows, block, self._surroundings, len(rows) == 1
                 )
                 if filled := [reading for reading in readings if reading.cells]:
-                    self._results[index] = filled
+                    self._results[index] = joined(filled, self._first_column)
             if self._results.keys().isdisjoint(waiting):
                 return
             waiting = [index for index in waiting if index not in self._results]

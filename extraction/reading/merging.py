@@ -1,11 +1,12 @@
 """Bringing a second source's reading into a record."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from extraction.documents.document import Document
-from extraction.grounding import letters
+from extraction.grounding import fold, letters
 from extraction.reading.reading import Reading
 from harvest.fields import Field
 from harvest.records import Cell, Gap, Record
@@ -48,6 +49,29 @@ def overrule(record: Record, reading: Reading, unsure: Collection[str]) -> None:
     note_rejections(record, reading)
 
 
+def joined(readings: Sequence[Reading], name: str) -> list[Reading]:
+    """Rows of one block that are parts or variants of one record become that record."""
+    records: list[Reading] = []
+    for reading in readings:
+        for kept in records:
+            shared = kept.cells.keys() & reading.cells.keys()
+            differing = [
+                column for column in shared if kept.cells[column].value != reading.cells[column].value
+            ]
+            if name not in differing and len(differing) <= 1:
+                for column in differing:
+                    cell, other = kept.cells[column], reading.cells[column]
+                    review = cell.review or f'The model also gave "{other.evidence[0].quote}".'
+                    kept.cells[column] = replace(cell, review=review, rivals=(*cell.rivals, other))
+                spans = reading.spans | kept.spans
+                kept.add_missing(reading)
+                kept.spans = spans
+                break
+        else:
+            records.append(reading)
+    return records
+
+
 def note_rejections(record: Record, reading: Reading) -> None:
     for column, reason in reading.rejected.items():
         if column not in record.cells:
@@ -68,5 +92,8 @@ def _agree(first: Cell, second: Cell) -> bool:
         return all(item in ours for item in theirs)
     if isinstance(ours, str) and isinstance(theirs, str):
         is_prose = first.evidence[0].method == "inferred" and len(ours) > 30
-        return is_prose or letters(ours) in letters(theirs) or letters(theirs) in letters(ours)
+        shorter, longer = sorted((letters(ours), letters(theirs)), key=len)
+        if not shorter or shorter.isdecimal():  # ○ is not ×, and room 12 is not room 120
+            return shorter == re.sub(r"\D", "", longer) if shorter else fold(ours) == fold(theirs)
+        return is_prose or shorter in longer
     return bool(ours == theirs)

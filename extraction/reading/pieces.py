@@ -42,7 +42,8 @@ def halves(document: Document) -> list[Document]:
         passages = tuple(_cut(passages[0], len(passages[0].text) // 2 + 1))
     if len(passages) < 2:
         return []
-    middle = len(passages) // 2
+    between_rows = [at for at in range(1, len(passages)) if not passages[at].same_line]
+    middle = min(between_rows or range(1, len(passages)), key=lambda at: abs(at - len(passages) // 2))
     return [replace(document, passages=passages[:middle]), replace(document, passages=passages[middle:])]
 
 
@@ -61,8 +62,12 @@ def batches(documents: Sequence[AnyDocument], limit: int, most: int) -> Iterator
 
 
 def _within(passage: Passage, limit: int) -> Iterable[Passage]:
-    # A character is at most a token, whatever the language.
-    return [passage] if tokens_of([passage]) <= 0.8 * limit else _cut(passage, max(int(0.6 * limit), 1))
+    cost = tokens_of([passage])
+    if cost <= 0.8 * limit or len(passage.text) < 2:
+        return [passage]
+    # A character is at most a token, whatever the language, but links come on top.
+    length = max(int(0.6 * limit * min(len(passage.text) / cost, 1)), 1)
+    return _cut(passage, length)
 
 
 def _cut(passage: Passage, length: int) -> Iterator[Passage]:
@@ -73,5 +78,7 @@ def _cut(passage: Passage, length: int) -> Iterator[Passage]:
             stops = [text.rfind(mark, at + length // 2, end) for mark in ("。", ". ", " ")]
             end = next((stop + 1 for stop in stops if stop > 0), end)
         part = text[at:end].strip()
-        yield replace(passage, text=part, links=tuple(link for link in passage.links if link.text in part))
+        # A link goes where its text begins, so that one which is itself cut is not lost.
+        links = tuple(link for link in passage.links if at <= max(text.find(link.text), 0) < end)
+        yield replace(passage, text=part, links=links)
         at = end

@@ -87,7 +87,7 @@ class Prompter:
 
 def rows_of(answer: dict[str, Any]) -> list[Any]:
     rows = answer.get(_ROWS_KEY)
-    return rows if isinstance(rows, list) else []
+    return rows if isinstance(rows, list) else [rows] if isinstance(rows, dict) else []
 
 
 def _lines(passages: Sequence[Passage], is_shown: Callable[[Link], bool], with_images: bool) -> Iterator[str]:

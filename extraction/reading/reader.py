@@ -1,7 +1,7 @@
 """Reading one record from a document, or all the records of a text with no repeated structure."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from extraction.reading.pieces import halves, pieces, tokens_of
 from extraction.reading.prompts import Prompter, rows_of
 from extraction.reading.reading import Reading
 from extraction.reading.relevance import likeliest_first
+from extraction.reading.unsplit import read_pieces
 from extraction.reading.witness import Witness, labelled_cells
 from harvest.fields import Field, columns, narrowed
 from harvest.job import Job
@@ -42,7 +43,8 @@ class Reader:
         wanted = self.all_columns if wanted is None else wanted
         reading = Reading()
         waiting = self._pieces(document, wanted, purpose)
-        while waiting and (missing := wanted.difference(reading.cells)):
+        lists = {each.path for each in self.job.columns if each.item and not each.infer and purpose != "gap"}
+        while waiting and (missing := wanted - (reading.cells.keys() - lists)):
             piece, prompter = waiting.pop(0), self.prompter(missing)
             try:
                 answer = await self.caller.ask(prompter.record(piece, purpose, name))
@@ -52,17 +54,12 @@ class Reader:
                 waiting[:0] = halves(piece)
                 continue
             for found in self.grounded(prompter.fields, [answer], piece, surroundings):
+                reading.extend_lists(found)
                 reading.add_missing(found)
         return reading
 
     async def read_unsplit(self, document: Document) -> list[Reading]:
-        readings: list[Reading] = []
-        for piece in pieces(document, self.model.piece_tokens // 2):
-            readings += await self._read_piece(piece)
-        # Pieces overlap, so a record at a cut may have been read twice.
-        return list(
-            {tuple(cell.evidence for cell in each.cells.values()): each for each in readings}.values()
-        )
+        return await read_pieces(list(pieces(document, self.model.piece_tokens // 2)), self._read_rows)
 
     def grounded(
         self,
@@ -75,10 +72,8 @@ class Reader:
         """A reading for each of the model's rows. `is_alone` says that the document holds one record."""
         maker = CellMaker(Source(document), self.job.date_order, surroundings)
         examine = self._witness.examine if is_alone else self._witness.examine_among_others
-        readings = [
-            Grounder(maker, None if is_alone else _anchor(row, maker.source)).read(fields, row)
-            for row in rows
-        ]
+        anchors = [None] * len(rows) if is_alone else _anchors(rows, maker.source)
+        readings = [Grounder(maker, near).read(fields, row) for row, near in zip(rows, anchors, strict=True)]
         for reading in readings:
             examine(reading, list(columns(fields)), maker)
         return readings
@@ -98,34 +93,28 @@ class Reader:
             likeliest_first(document, [each for each in self.job.columns if each.path in wanted], limit)
         )
 
-    async def _read_piece(self, piece: Document) -> list[Reading]:
+    async def _read_rows(self, piece: Document) -> list[Reading]:
         prompter = self.prompter(self.all_columns)
-        readings: list[Reading] = []
-        while piece.passages:
-            try:
-                answer = await self.caller.ask(prompter.rows([piece], is_split=False))
-            except TooLong:
-                if not halves(piece):
-                    raise
-                return readings + [each for half in halves(piece) for each in await self._read_piece(half)]
-            found = [
-                e
-                for e in self.grounded(prompter.fields, rows_of(answer), piece, "", is_alone=False)
-                if e.cells
-            ]
-            if not found:
-                break
-            readings += found
-            # Nothing says how many rows there are, so the text after the last one is offered again.
-            last = max(span.last for each in found for spans in each.spans.values() for span in spans)
-            piece = replace(piece, passages=piece.passages[last + 1 :])
-        return readings
+        answer = await self.caller.ask(prompter.rows([piece], is_split=False))
+        return self.grounded(prompter.fields, rows_of(answer), piece, "", is_alone=False)
 
     def _new_prompter(self, wanted: frozenset[str]) -> Prompter:
         return Prompter(self.job.about, narrowed(self.job.fields, wanted), is_terse=self.model.is_embedded)
 
 
-def _anchor(row: Any, source: Source) -> int | None:
-    """The passage of the row's rarest value; its other values are looked for nearby."""
-    found = [spans for text in texts_of(row) if (spans := source.find(text))]
-    return min(found, key=len)[0].first if found else None
+def _anchors(rows: Sequence[Any], source: Source) -> list[int | None]:
+    """For each row, the passage where its values stand closest together. Like rows take turns."""
+    anchors: list[int | None] = []
+    taken: Counter[tuple[str, int]] = Counter()
+    for row in rows:
+        found = [[span.first for span in spans] for text in texts_of(row) if (spans := source.find(text))]
+        ranks = [
+            (taken[str(row), at], sum(min(abs(place - at) for place in places) for places in found), at)
+            for at in min(found, key=len, default=[])
+        ]
+        closest = min((spread for _, spread, _ in ranks), default=0)
+        best = min((rank for rank in ranks if rank[1] <= closest), default=None)
+        anchors.append(best[2] if best else None)
+        if best:
+            taken[str(row), best[2]] += 1
+    return anchors

@@ -1,7 +1,7 @@
 """What one source says about one record."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from extraction.grounding import Span
 from harvest.records import Cell
@@ -29,6 +29,17 @@ class Reading:
         self.cells |= {column: cell for column, cell in other.cells.items() if column in columns}
         self.rejected |= {column: reason for column, reason in other.rejected.items() if column in columns}
         self.unsure |= other.unsure.intersection(columns)
+
+    def extend_lists(self, other: "Reading") -> None:
+        """A list may go on in the next piece of a long page."""
+        for column in self.cells.keys() & other.cells.keys():
+            ours, theirs = self.cells[column], other.cells[column]
+            if isinstance(ours.value, list) and (
+                new := [each for each in theirs.value if each not in ours.value]
+            ):
+                evidence = tuple(dict.fromkeys(ours.evidence + theirs.evidence))
+                review = ours.review or theirs.review
+                self.cells[column] = replace(ours, value=ours.value + new, evidence=evidence, review=review)
 
     def add_missing(self, other: "Reading") -> None:
         """Spans are not taken over, since they point into the other source."""

@@ -1,0 +1,92 @@
+"""From bytes to the text that the model sees."""
+
+import json
+
+import pytest
+
+from extraction.documents.content import content_of
+from extraction.documents.encoding import decode
+from extraction.documents.page import Page
+from extraction.reading.prompts import Prompter
+from harvest.fields import fields_of
+from tests.support.reading import LINK, TEXT, URL, document
+from tests.support.sites import page
+
+JAPANESE = ["<p>助成金の募集について</p>", "<p>山田太郎</p>", "<td>東京都港区</td><td>大阪府堺市</td>" * 40]
+
+
+def texts(markup):
+    return [passage.text for passage in document(markup).passages]
+
+
+@pytest.mark.parametrize("text", JAPANESE, ids=["sentence", "name", "only kanji"])
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "iso2022_jp", "utf-8"])
+@pytest.mark.parametrize("declared", ["", "ISO-8859-1", "utf-8", "Shift_JIS", "EUC-JP", "Windows-31J"])
+def test_japanese_is_read_whatever_is_declared(text, encoding, declared):
+    assert decode(text.encode(encoding), f"text/html; charset={declared}")[0] == text
+
+
+@pytest.mark.parametrize(
+    ("body", "declared", "text"),
+    [
+        ("①髙橋㈱".encode("cp932"), "Shift_JIS", "①髙橋㈱"),
+        ("ﾔﾏﾀﾞ ﾀﾛｳ ｽｽﾞｷ ﾊﾅｺ".encode("cp932"), "Shift_JIS", "ﾔﾏﾀﾞ ﾀﾛｳ ｽｽﾞｷ ﾊﾅｺ"),
+        (b"\xad\xa1" + "募集".encode("euc_jp"), "EUC-JP", "①募集"),
+        (b"\x1b$B\x2d\x21\x1b(B" + "募集".encode("iso2022_jp"), "", "①募集"),
+        ("Zoë Müller, café".encode("cp1252"), "", "Zoë Müller, café"),
+        ("Zoë’s £5".encode("cp1252"), "utf-8", "Zoë’s £5"),
+        ("Zoë’s café".encode() + b" \xe2\x80", "utf-8", "Zoë’s café \ufffd"),
+        ("Новости дня".encode("cp1251"), "windows-1251", "Новости дня"),
+        ("募集".encode("utf-16"), "Shift_JIS", "募集"),
+    ],
+)
+def test_vendor_characters_and_other_languages_survive(body, declared, text):
+    assert decode(body, f"text/html; charset={declared}")[0] == text
+
+
+def test_furniture_goes_and_content_stays():
+    main = """<h1>Wren</h1><script>track()</script><div class="ad">Buy seed</div>
+    <aside><p>Ring R-1</p></aside>
+    <aside><h2>Related</h2><a href="/d">Dunlin</a></aside><footer>By Ann</footer>"""
+    assert texts(page(main)) == ["Ringing station", "Wren", "Ring R-1", "By Ann"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="profile"><header><h2>Wren</h2></header></div>',
+        '<div role="main"><footer>Wren</footer></div>',
+        "<nav><main><h2>Wren</h2></main>",
+        '<body class="menu footer"><p>Wren</p>',
+        "<ruby>Wren<rt>ren</rt></ruby>",
+    ],
+)
+def test_content_that_looks_like_furniture_stays(markup):
+    assert texts(markup) == ["Wren"]
+
+
+def test_embedded_data_counts_only_if_it_is_about_the_record():
+    graph = [
+        {"@type": ["Organization", "NGO"], "name": "The Station", "email": "office@b.example"},
+        {"@type": "Person", "name": "Ann Lee", "email": "ann@b.example"},
+    ]
+    markup = f'<h1>ANN LEE</h1><script type="application/ld+json">{json.dumps({"@graph": graph})}</script>'
+    assert texts(markup) == ["ANN LEE", "Ann Lee", "ann@b.example"]
+
+
+def test_json_values_are_read_as_a_person_would_see_them():
+    data = {"title": "Ann&#8217;s R&amp;D", "fee": "<del>£9</del> £5", "cut": "a\ud83d", "u": "/a?b&copy=1"}
+    passages = content_of(Page.from_text(URL, json.dumps(data), "application/json")).passages
+    assert [(each.where, each.text, each.role) for each in passages] == [
+        ("$.title", "Ann’s R&D", "text"),
+        ("$.fee", "£9", "struck"),
+        ("$.fee", "£5", "text"),
+        ("$.cut", "a?", "text"),
+        ("$.u", "/a?b&copy=1", "text"),
+    ]
+
+
+def test_the_prompt_keeps_structure_and_whole_addresses():
+    markup = '<base href="/b/"><h1>Wren</h1><p>See <a href="1">notes</a> first</p>'
+    prompter = Prompter("", fields_of({"properties": {"name": TEXT, "notes": LINK}}), is_terse=False)
+    assert prompter.text(document(markup)) == "# Wren\nSee notes first [notes](https://station.example/b/1)"
