@@ -30,6 +30,8 @@ def _span(ends: tuple[float, float], wording: Callable[[float], str]) -> str:
 
 
 def _dollars(usd: float) -> str:
+    if 0 < usd < 0.0001:
+        return "under $0.0001"
     return f"${usd:,.{4 if 0 < usd < 0.1 else 2}f}"
 
 
