@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from extraction.documents.document import Document, Link
 from extraction.documents.files import File
@@ -15,6 +16,7 @@ from extraction.gaps.names import words_of
 from extraction.gaps.neighbours import Neighbours, address_of
 from extraction.gaps.outline import Outlines
 from extraction.gaps.ownership import NotTheirs, Owner, Part
+from extraction.gaps.rivals import labelled_figures
 from extraction.gaps.rounds import round_of_page
 from extraction.gaps.shared_pages import doubted, listed_name, withdraw_foreign_cells
 from extraction.model.protocol import ReadingFailed
@@ -27,6 +29,8 @@ from harvest.job import Job
 from harvest.records import Gap, GapReason, Method
 from harvest.threads import in_thread
 from harvest.urls import without_fragment
+
+Result = TypeVar("Result")
 
 _PASSAGES_THAT_STALL = 2000
 _MOST_LINKS_NOTED = 3
@@ -67,9 +71,10 @@ class Search:
             each for each in job.columns if each.path in job.wanted and each.path not in self.record.cells
         ]
 
-    async def begin(self, is_own_page_shared: bool, around_the_list: Iterable[Lead]) -> None:
+    async def begin(self, is_own_page_shared: bool, around_the_list: Collection[Lead]) -> None:
         entry = self._entry
-        if entry.own_url and (is_own_page_shared or not self.frontier.round):
+        has_leads = around_the_list or any(url != entry.own_url for url, _ in entry.links)
+        if entry.own_url and (is_own_page_shared or (has_leads and not self.frontier.round)):
             with suppress(SourceFailed):  # the gap already says so
                 page = (await self.grounds.open(entry.own_url)).document
                 if is_own_page_shared:
@@ -111,7 +116,11 @@ class Search:
     async def read(self, part: Part, method: Method | None = None, also: Collection[str] = ()) -> str:
         """Asks only for what is missing. Labels that contradict a filled cell are noticed for free."""
         reader, record, url = self.grounds.reader, self.record, part.document.url
-        for column, cell in reader.labelled_cells(part.document, record.cells).items():
+        filled = [field for field in reader.job.columns if field.path in record.cells]
+        rivals = await _aside(
+            part.document, lambda: labelled_figures(part.document, filled, reader.job.date_order)
+        )
+        for column, cell in rivals.items():
             record.cells[column] = with_rival(record.cells[column], cell)
         wanted = frozenset(field.path for field in self.missing).union(also)
         try:
@@ -201,11 +210,8 @@ class Search:
 
     async def _cut(self, document: Document, is_shared: bool) -> Part:
         owner = Owner(words_of(self.name), self.frontier.round, self.grounds.neighbours.names)
-
-        def cut() -> Part:
-            return owner.part_of(document, self.grounds.outlines.of(document), is_shared)
-
-        return await in_thread(cut) if len(document.passages) > _PASSAGES_THAT_STALL else cut()
+        outlines = self.grounds.outlines
+        return await _aside(document, lambda: owner.part_of(document, outlines.of(document), is_shared))
 
     async def _links_of_counterpart(self, lead: Lead) -> set[int]:
         url = self.grounds.neighbours.counterpart(lead, self.name)
@@ -260,3 +266,8 @@ class Search:
             is_for_all = lead.is_site_wide and not lead.is_beneath(self._entry.own_url)
             is_linked_by_others = self.grounds.neighbours.linkers(lead.url) > is_own_link
             yield replace(lead, is_shared=is_linked_by_others or is_for_all)
+
+
+async def _aside(document: Document, work: Callable[[], Result]) -> Result:
+    """Work on a long document must not hold up other requests."""
+    return await in_thread(work) if len(document.passages) > _PASSAGES_THAT_STALL else work()

@@ -132,3 +132,13 @@ def test_a_deadline_in_prose_outranks_other_dates():
     site["/g.pdf"] = pdf(["海洋研究助成"], *others, ["申請書は2027年5月1日までに事務局へ提出してください。"])
     first = next(q for q in search(site, ["海洋研究助成"]).questions if q.purpose == "gap")
     assert "2027年5月1日" in first.messages[1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("label", "disagrees"),
+    [("Closing date", True), ("応募締切", True), ("Deadline for questions", False), ("質問締切", False)],
+)
+def test_a_usual_label_for_the_field_can_contradict_it_and_another_cannot(label, disagrees):
+    site = own_pages(["Otter Fund"], "<p>1 May 2027</p>", ("/g.pdf", "Guidelines"))
+    site["/g.pdf"] = pdf([f"{label}: 9 May 2027", "£500"])
+    assert bool(search(site, ["Otter Fund"], required=["deadline", "amount"]).cell().rivals) == disagrees
