@@ -5,6 +5,7 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from twisted.logger import globalLogBeginner
 
 from crawler.display.console import console, plain, say
 from crawler.display.wording import clock, download, spending
@@ -25,6 +26,8 @@ class Progress:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         progress = cls(run_of(crawler))
+        # Until told that logging has begun, Twisted prints its tracebacks on the terminal as well.
+        globalLogBeginner.beginLoggingTo([], discardBuffer=True, redirectStandardIO=False)
         crawler.signals.connect(progress.begin, signals.spider_opened)
         crawler.signals.connect(progress.end, signals.spider_closed)
         return progress
