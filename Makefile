@@ -50,6 +50,7 @@ $(BIN)/python:
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Ochibo into .venv. This takes a minute or two."
 	$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -q crawler extraction harvest outputs pipelines
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed

@@ -79,11 +79,13 @@ class Fetcher:
         stored = self._log.latest(key)
         if stored and stored.is_current and not fetch.fresh:
             return Page(stored.url, stored.body, stored.headers)
+        if not fetch.fresh and (absence := self._log.absence(key)):
+            raise FetchFailed(fetch.url, absence[1], page=Page(fetch.url, b"", status=absence[0]))
         self._under_way[key] = asyncio.Event()
         try:
             page = await self._download(fetch, stored)
         except FetchFailed as error:
-            self._log.add_failure(key, fetch.url, error.reason)
+            self._log.add_failure(key, fetch.url, error.reason, error.page.status if error.page else None)
             raise
         finally:
             self._under_way.pop(key).set()

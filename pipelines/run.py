@@ -67,9 +67,7 @@ class Run:
             batch_limits = BatchLimits(settings.getfloat("OCHIBO_BATCH_POLL_SECONDS"))
             self.model.connect(self.ledger.batches, batch_limits, self._until_idle, notify)
         self.reader = Reader(job, Caller(self.model, meter, self.ledger.calls, self.brake))
-        self.fetcher = Fetcher(
-            crawler, self.ledger.fetches, self.brake, job.budget.pages, self.credentials
-        )
+        self.fetcher = Fetcher(crawler, self.ledger.fetches, self.brake, job.budget.pages, self.credentials)
         self.sources = Sources(self.fetcher, self.brake)
         listings = [Listing(start.url) for start in job.start]
         self.summary = Summary("incomplete", listings=listings, model=meter.use, started_at=started_at)

@@ -15,6 +15,7 @@ from pipelines.base import run_of
 from pipelines.run import Run
 
 _SECONDS_BETWEEN_PLAIN_LINES = 15
+_LONGEST_SILENCE = 300  # CI services end a job that prints nothing
 _SECONDS_BETWEEN_FRAMES = 0.2
 
 
@@ -75,6 +76,11 @@ class Progress:
                 await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
 
     async def _report(self) -> None:
+        said, said_at = "", 0.0
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_PLAIN_LINES)
-            say(self.line())
+            line = self.line()
+            without_the_clock = line.rpartition("|")[0]
+            if without_the_clock != said or self._run.seconds - said_at > _LONGEST_SILENCE:
+                said, said_at = without_the_clock, self._run.seconds
+                say(line)

@@ -1,7 +1,7 @@
 """Reading one record from a document, or all the records of a text with no repeated structure."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -16,12 +16,9 @@ from extraction.reading.prompts import Prompter, rows_of
 from extraction.reading.reading import Reading
 from extraction.reading.relevance import likeliest_first
 from extraction.reading.unsplit import read_pieces
-from extraction.reading.witness import Witness, labelled_cells
+from extraction.reading.witness import Witness
 from harvest.fields import Field, columns, narrowed
 from harvest.job import Job
-from harvest.records import Cell
-
-_FIGURES = ("date", "datetime", "integer", "number")
 
 
 class Reader:
@@ -77,12 +74,6 @@ class Reader:
         for reading in readings:
             examine(reading, list(columns(fields)), maker)
         return readings
-
-    def labelled_cells(self, document: Document, wanted: Collection[str]) -> dict[str, Cell]:
-        """The dates and numbers that a document labels with a column's name, once. No model is asked."""
-        maker = CellMaker(Source(document), self.job.date_order)
-        figures = (each for each in self.job.columns if each.path in wanted and each.kind in _FIGURES)
-        return {each.path: found[0][0] for each in figures if len(found := labelled_cells(each, maker)) == 1}
 
     def _pieces(self, document: Document, wanted: frozenset[str], purpose: str) -> list[Document]:
         """A record's own page goes whole if it fits, since any part of it may overrule another."""

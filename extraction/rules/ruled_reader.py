@@ -26,6 +26,7 @@ from harvest.summary import SpotChecks
 Kind = Literal["list", "record"]
 
 _FIRST_SPOT_CHECK: dict[Kind, int] = {"list": 100, "record": 12}
+_FIRST_BATCHED_WAVE = 8
 
 
 @dataclass
@@ -45,6 +46,7 @@ class RuledReader:
         self._job, self._reader, self._memory, self._checks = job, reader, memory, checks
         self._words = sorted({word for column in job.columns for word in own_terms(column)})
         self._wave: list[asyncio.Task[_Taught]] = []
+        self._waves_closed = 0
         self._lessons_in_wave = 0
         self._lesson_calls_in_a_row = 0
         self._schedule = schedule(_FIRST_SPOT_CHECK[kind])
@@ -97,6 +99,8 @@ class RuledReader:
     @property
     def _is_wave_full(self) -> bool:
         """While every page is doubted, waves grow, so that calls run side by side."""
+        if self._reader.caller.is_batched:  # each wave may take a day, so there must be few
+            return len(self._wave) >= _FIRST_BATCHED_WAVE * 4**self._waves_closed
         if not self.rulebook.templates and self._lessons_in_wave < FEWEST_SAMPLES:
             return False
         most = 2 * self._reader.model.concurrency
@@ -137,6 +141,7 @@ class RuledReader:
 
     async def _close_wave(self) -> None:
         wave, self._wave, self._lessons_in_wave = self._wave, [], 0
+        self._waves_closed += 1
         taught = [await task for task in wave]
         self.rulebook.retired.update(column for each in taught for column in each.failed)
         self.rulebook.study([sample for each in taught for sample in each.samples])

@@ -20,6 +20,11 @@ _LATEST = (
     .order_by(fetches.c.id.desc())
     .limit(1)
 )
+_ABSENT = select(fetches.c.status, fetches.c.failure).where(
+    fetches.c.key == bindparam("key"),
+    fetches.c.run_id >= bindparam("since"),
+    fetches.c.status.in_([404, 410]),
+)
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,14 @@ class FetchLog:
             key, url, final_url=final_url, status=status, headers=json.dumps(headers), body_digest=digest
         )
 
-    def add_failure(self, key: str, url: str, failure: str) -> None:
-        self._add(key, url, failure=failure)
+    def add_failure(self, key: str, url: str, failure: str, status: int | None = None) -> None:
+        self._add(key, url, failure=failure, status=status)
+
+    def absence(self, key: str) -> tuple[int, str] | None:
+        """The status and reason, if a run that this one resumes found that there is no such page."""
+        values = {"key": key, "since": self._first_unended_run}
+        row = self._database.execute(_ABSENT, values).first() if self.resumes else None
+        return (row.status, row.failure) if row else None
 
     def latest(self, key: str) -> StoredPage | None:
         if self._run_id == 1 and key not in self._keys_of_first_run:

@@ -37,7 +37,7 @@ def test_a_secret_that_the_site_echoes_still_works_and_is_written_nowhere(bench,
 
 def test_a_redirect_cannot_pass_a_password_to_another_host(bench, serve):
     other = serve({}, address="127.0.0.2")
-    form = '<form method="post"><input name="user"><input type="password" name="password"><button>Go</button></form>'
+    form = '<form method="post"><input name="user"><input type="password" name="password"></form>'
 
     def site(asked):
         return Answer(status=307, headers={"Location": f"{other.url}/in"}) if asked.body else page(form)
