@@ -11,7 +11,17 @@ from extraction.reading.reading import Reading
 from extraction.rules.derive import derive, places_of
 from extraction.rules.layout import Layout
 from extraction.rules.rule import By, Cut, Found, Rule
-from extraction.rules.template import ColumnRules, Template, Trusted, cell_of, differs, is_familiar, shapes_of
+from extraction.rules.template import (
+    DISPUTED,
+    UNCONFIRMED,
+    ColumnRules,
+    Template,
+    Trusted,
+    cell_of,
+    differs,
+    is_familiar,
+    shapes_of,
+)
 from harvest.fields import Field
 from harvest.records import Cell
 
@@ -184,9 +194,13 @@ class _Lesson:
     def _trusted(self, rule: Rule, agreeing: list[Sample]) -> Trusted:
         found = [(sample.layout, each) for sample in agreeing if (each := sample.locate(rule))]
         shapes = {trait for layout, each in found for trait in shapes_of(rule, each, self._column, layout)}
-        return Trusted(
-            rule, len(agreeing), shapes, unconfirmed=all(s.is_unconfirmed(self._column) for s in agreeing)
-        )
+        return Trusted(rule, len(agreeing), shapes, review=self._inherited_doubt(agreeing))
+
+    def _inherited_doubt(self, agreeing: list[Sample]) -> str | None:
+        if all(sample.is_unconfirmed(self._column) for sample in agreeing):
+            return UNCONFIRMED
+        cells = [sample.reading.cells[self._column.path] for sample in agreeing]
+        return DISPUTED if all(cell.rivals and cell.evidence[0].method == "model" for cell in cells) else None
 
     def _obscurity(self, rule: Rule, sample: Sample) -> tuple[bool, bool, int, int]:
         found = sample.locate(rule)

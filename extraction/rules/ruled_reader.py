@@ -100,7 +100,7 @@ class RuledReader:
     def _is_wave_full(self) -> bool:
         """While every page is doubted, waves grow, so that calls run side by side."""
         if self._reader.caller.is_batched:  # each wave may take a day, so there must be few
-            return len(self._wave) >= _FIRST_BATCHED_WAVE * 4**self._waves_closed
+            return len(self._wave) >= int(_FIRST_BATCHED_WAVE * 4**self._waves_closed)
         if not self.rulebook.templates and self._lessons_in_wave < FEWEST_SAMPLES:
             return False
         most = 2 * self._reader.model.concurrency

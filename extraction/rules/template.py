@@ -14,6 +14,7 @@ from harvest.fields import Field
 from harvest.records import Cell
 
 UNCONFIRMED = "A rule read it, learned from readings by the embedded model that no label confirms."
+DISPUTED = "A rule read it, learned from readings that the page's own label contradicted."
 
 _REDESIGN = 0.5  # the share of a page's features that are new
 _DIGIT = re.compile(r"\d")
@@ -29,7 +30,7 @@ class Trusted:
     checks: list[Rule] = field(default_factory=list)  # other places that have always had the same value
     overrules: set[int] = field(default_factory=set)  # the column's other rules that it was right against
     blanks: set[str] = field(default_factory=set)  # texts at its anchor that mean "not stated"
-    unconfirmed: bool = False
+    review: str | None = None  # for every cell that it fills
 
 
 @dataclass
@@ -142,7 +143,7 @@ def _filled(trusted: Trusted, found: Found, column: Field, layout: Layout, maker
         cell = cell_of(found, column, maker)
     except Rejected:
         return None
-    return Answer(replace(cell, review=cell.review or UNCONFIRMED) if trusted.unconfirmed else cell)
+    return Answer(replace(cell, review=cell.review or trusted.review) if trusted.review else cell)
 
 
 def _is_doubtful(

@@ -149,3 +149,12 @@ def test_without_reuse_every_page_goes_to_the_model(tmp_path):
     desk = Desk(tmp_path, job_of(PROPERTIES, reuse=False), answer=KnowingModel(items).answer)
     assert desk.read(own_pages(map(product_page, items))) == list(map(typed, items))
     assert desk.calls == 12
+
+
+def test_a_rule_learned_against_the_pages_label_marks_every_cell(tmp_path):
+    items = products(8)
+    markups = [product_page(item, extra="<p>Maker: Some Importer</p>") for item in items]
+    desk = Desk(tmp_path, job_of(PROPERTIES), items)
+    assert desk.read(own_pages(markups)) == list(map(typed, items))
+    assert all(row["maker"].review for row in desk.cells)
+    assert desk.cells[5]["maker"].evidence[0].method == "rule"
