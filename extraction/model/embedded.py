@@ -23,6 +23,8 @@ _FILES: dict[str, Any] = {
 }
 # Left free, a small model can fill its whole answer with white space.
 _FIXED_SPACING = {"x-guidance": {"whitespace_flexible": False, "key_separator": ": ", "item_separator": ", "}}
+# Slower to load than Q8_0, but on a CPU it reads a prompt several times as fast.
+_QUANTISATION = "Q4K"
 _MOST_OUTPUT_TOKENS = 400
 _TIME_TO_REDRAW = 0.3  # loading holds the interpreter's lock, which freezes the live line as it stands
 
@@ -89,7 +91,7 @@ class EmbeddedModel:
             from mistralrs import Runner, Which
 
             which: Any = Which.Plain(model_id=str(folder))
-            return Runner(which=which, in_situ_quant="Q8_0")
+            return Runner(which=which, in_situ_quant=_QUANTISATION)
         except Exception as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise ModelUnusable(
