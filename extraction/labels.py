@@ -33,7 +33,7 @@ def label_before(passages: Sequence[Passage], index: int) -> str:
     leads_the_row = passage.same_line and not before.same_line and not any(map(str.isdigit, before.text))
     is_term = before.slot.rpartition(">")[2][:3] in ("dt", "th", "dt.", "th.")
     is_label = leads_the_row or (is_term and before.slot != passage.slot) or before.text.endswith((":", "："))
-    return before.text if is_label else ""
+    return before.text if is_label and _are_neighbours(before, passage) else ""
 
 
 def label_of(source: Source, span: Span) -> str:
@@ -70,8 +70,17 @@ def _follows_its_name(passages: Sequence[Passage], index: int, field: Field) -> 
     if index == 0 or passages[index].label or not names_field(passages[index - 1].text, field):
         return False
     before, passage = passages[index - 1], passages[index]
+    if not _are_neighbours(before, passage):
+        return False
     is_peer = before.slot == passage.slot or before.links or passage.role == "heading"
     return bool(label_before(passages, index)) or not (is_peer or passage.text.endswith((":", "：")))
+
+
+def _are_neighbours(label: Passage, value: Passage) -> bool:
+    """A label with nothing beside it must not name whatever comes next on the page."""
+    return not label.where.startswith("/") or f"{value.where}/".startswith(
+        label.where.rsplit("/", 2)[0] + "/"
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from harvest.records import Record
 
+_in_order = json.JSONEncoder(sort_keys=True).encode
+
 
 class Position(NamedTuple):
     """Sorts in listing order."""
@@ -28,4 +30,4 @@ class Entry:
 
 
 def digest(*parts: Any) -> str:
-    return blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=8).hexdigest()
+    return blake2b(_in_order(parts).encode(), digest_size=8).hexdigest()

@@ -32,6 +32,7 @@ def without_fragment(url: str) -> str:
     return url.partition("#")[0]
 
 
+@lru_cache(maxsize=1024)
 def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 

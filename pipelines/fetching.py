@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import sha1
 from http.client import responses
 
@@ -56,7 +57,7 @@ class Fetch:
     may_leave_site: bool = False  # a record's own page or attachment
     fresh: bool = False  # not from the ledger, even if this run has it
 
-    @property
+    @cached_property
     def key(self) -> str:
         line = f"{self.method} {without_fragment(self.url)}\n".encode(errors="replace")
         return sha1(line + self.body, usedforsecurity=False).hexdigest()

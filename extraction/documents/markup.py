@@ -31,6 +31,8 @@ Skip = Callable[[HtmlElement], bool]
 
 def tidy(text: str) -> str:
     """Spacing as a browser shows it. Ideographic spaces inside the text are part of it."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
 
 
@@ -112,7 +114,8 @@ class _Renderer:
             self._open_block(element, label)
         if element.text:
             self._words.append(element.text)
-        self._push(list(element))
+        if len(element):
+            self._push(list(element))
 
     def _enter_row(self, row: HtmlElement) -> bool:
         table = next(row.iterancestors("table"), None)
@@ -217,6 +220,9 @@ class _Renderer:
             self._passages.append(Passage(value, where, "embedded", name, slot=slot_of(element)))
 
     def _flush(self) -> None:
+        if not (self._words or self._links or self._parts):
+            self._lines += 1
+            return
         text = tidy("".join(self._words))
         # A link around whole paragraphs belongs to each of them.
         for url, begin in self._anchors:

@@ -24,6 +24,8 @@ _FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|table|p|a|ul|li|tr|h[1-6]|br|script)[\s>/]", re.I)
 # Browsers carry on after these end tags; libxml2 does not.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
+_PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9_-][A-Za-z0-9_.-]*)+/?")
+_PLAIN_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?::\d{2,5})?(?=/)")
 _XPATH_NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
@@ -94,11 +96,19 @@ class Page:
         except ValueError:
             return self.url
 
+    @cached_property
+    def _origin(self) -> str:
+        """Empty unless it needs no escaping."""
+        found = _PLAIN_ORIGIN.match(self.base_url)
+        return found[0] if found else ""
+
     def resolve(self, href: str | None) -> str | None:
         """The fetchable address that a link leads to, or None if it is no web address."""
         href = (href or "").strip()
         if not href or href.startswith("#"):
             return None
+        if _PLAIN_PATH.fullmatch(href) and self._origin:
+            return self._origin + href
         try:
             # As in browsers, a query is in the page's own encoding and a path is in UTF-8.
             encoding = "utf-8" if self.encoding.startswith(("utf", "iso2022")) else self.encoding

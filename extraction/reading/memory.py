@@ -13,7 +13,7 @@ from extraction.grounding import Source
 from extraction.reading.reading import Reading
 from harvest.entries import digest
 from harvest.job import Job
-from harvest.ledger.codec import decode_cell, encode_cell
+from harvest.ledger.codec import compact, decode_cell, encode_cell
 from harvest.ledger.readings import ReadingStore
 from harvest.records import Evidence, Method
 
@@ -106,7 +106,7 @@ class Memory:
         places = {each.where: index for index, each in reversed(list(enumerate(document.passages)))}
         settled = {column: self.definitions[column] for column in known.settled}
         readings = [_encoded(reading, places) for reading in known.readings]
-        stored = json.dumps((settled, sorted(known.by_rule), readings), separators=(",", ":"))
+        stored = compact((settled, sorted(known.by_rule), readings))
         self._store.add(keys.exact, keys.loose, stored)
 
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from harvest.records import Cell, Evidence, Gap, Record
 
+compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _WHOLE_EVIDENCE = attrgetter("quote", "url", "where", "method")
 
 
 def encode_record(record: Record) -> str:
     cells = {column: encode_cell(cell, _WHOLE_EVIDENCE) for column, cell in record.cells.items()}
     gaps = {column: (gap.reason, gap.detail, gap.tried) for column, gap in record.gaps.items()}
-    return json.dumps((record.url, cells, gaps), separators=(",", ":"))
+    return compact((record.url, cells, gaps))
 
 
 def decode_record(stored: str, record_id: str | None) -> Record:

@@ -66,3 +66,8 @@ def test_the_embedded_models_unconfirmed_choice_is_marked_or_dropped():
 def test_two_sources_that_differ_are_marked(ours, theirs, is_marked):
     first, second = (Cell(value, (Evidence(str(value), "u", "/p", "model"),)) for value in (ours, theirs))
     assert bool(with_rival(first, second).review) == is_marked
+
+
+def test_a_label_with_nothing_beside_it_does_not_name_distant_text():
+    markup = "<div><table><tr><td>Deadline:</td><td></td></tr></table></div><div><p>9 May 2025</p></div>"
+    assert read(markup, DEADLINE, {"deadline": None}, is_embedded=True).cells == {}

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from extraction.rules.storage import describe
@@ -158,3 +160,12 @@ def test_a_rule_learned_against_the_pages_label_marks_every_cell(tmp_path):
     assert desk.read(own_pages(markups)) == list(map(typed, items))
     assert all(row["maker"].review for row in desk.cells)
     assert desk.cells[5]["maker"].evidence[0].method == "rule"
+
+
+def test_json_records_are_read_by_their_keys(tmp_path):
+    items = [{name: item[name] for name in ("title", "code", "maker")} for item in products(90)]
+    data = [{"nm": item["title"], "meta": {"ref": item["code"], "by": item["maker"]}} for item in items]
+    desk = Desk(tmp_path, job_of({name: {} for name in items[0]}), items)
+    assert desk.read(blocks_of(json.dumps({"results": data})), as_blocks=True) == items
+    assert desk.cells[70]["code"].evidence[0].where == "$.results[70].meta.ref"
+    assert desk.calls == 2
