@@ -1,10 +1,15 @@
 """Polite and safe defaults. A job's `settings` override them, and `-s` overrides both."""
 
+import gc
 import os
 from importlib.metadata import version
 
+from scrapy.settings import default_settings
+
 # Otherwise the first cookie downloads the public suffix list, blocking and with no timeout.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+# Modules live for ever and pages die by reference count, so most collections would find nothing.
+gc.set_threshold(20_000)
 
 BOT_NAME = "ochibo"
 SPIDER_MODULES = ["crawler.spiders"]
@@ -47,6 +52,12 @@ ITEM_PIPELINES = {
     "pipelines.fill_gaps.FillGapsPipeline": 400,
     "pipelines.validate.ValidatePipeline": 800,
     "pipelines.store.StorePipeline": 900,
+}
+# Scrapy imports even an extension that is switched off, and these two are slow to import.
+EXTENSIONS_BASE = {
+    path: order
+    for path, order in default_settings.EXTENSIONS_BASE.items()
+    if not path.endswith(("TelnetConsole", "RemoteControl"))
 }
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,

@@ -21,7 +21,6 @@ from pipelines.run import Run
 
 # Their lines hold whole URLs, and with them any credentials.
 _TALKATIVE_LIBRARIES = ("httpx2", "httpcore2", "openai")
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Command(crawl.Command):
@@ -52,9 +51,7 @@ class Command(crawl.Command):
             given = self._invocation
             run = Run(given.job, given.job_folder, given.folder, crawler, say, given.sample_size)
             opening(run)
-            # Modules live for ever and pages die by reference count, so most collections would find nothing.
             gc.freeze()
-            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             self.crawler_process.crawl(crawler, run=run)
             self.crawler_process.start()
             self._finish(run, crawler)

@@ -106,7 +106,10 @@ class Memory:
         places = {each.where: index for index, each in reversed(list(enumerate(document.passages)))}
         settled = {column: self.definitions[column] for column in known.settled}
         readings = [_encoded(reading, places) for reading in known.readings]
-        stored = compact((settled, sorted(known.by_rule), readings))
+        # A rule's cell may also stand in for a slip or an outvoted reading of the model's.
+        cells = (cell for reading in known.readings for cell in reading.cells.items())
+        by_rule = known.by_rule.union(column for column, cell in cells if cell.evidence[0].method == "rule")
+        stored = compact((settled, sorted(by_rule), readings))
         self._store.add(keys.exact, keys.loose, stored)
 
 
