@@ -21,6 +21,10 @@ def milliseconds(url: str, text: str) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
+def best_of_three(url: str, text: str) -> float:
+    return min(milliseconds(url, text) for _ in range(3))
+
+
 def long_table(size: int) -> str:
     rows = "".join(
         f'<tr><td><a href="/firm/{n}">Firm {n}</a></td><td>L-{n}</td><td>York</td></tr>' for n in range(size)
@@ -38,9 +42,9 @@ def main() -> None:
     pages = [
         (row["url"], (data / row["file"]).read_bytes().decode(row["encoding"], "replace")) for row in labels
     ]
-    print(f"median of {len(pages)} pages: {median(milliseconds(*page) for page in pages):.1f} ms")
+    print(f"median of {len(pages)} pages: {median(best_of_three(*page) for page in pages):.1f} ms")
     for size in (1_000, 10_000):
-        best = min(milliseconds("http://example.org/", long_table(size)) for _ in range(3))
+        best = best_of_three("http://example.org/", long_table(size))
         print(f"table of {size:,} rows: {best:.0f} ms")
 
 
