@@ -21,6 +21,12 @@ class _Text:
         self._source = Source(block)
         self._context = "".join(fold(passage.text) for passage in block.passages if passage.role == "context")
 
+    def are_peers(self, values: set[str], others: set[str]) -> bool:
+        def slots(of: set[str]) -> set[str]:
+            return {each.slot for each in self._source.passages if any(v in fold(each.text) for v in of)}
+
+        return bool(values) and slots(values) <= slots(others) and not self._wholes.isdisjoint(values)
+
     def holds(self, value: str) -> float:
         """A title that is a whole line counts for more than the same title quoted in a teaser."""
         if value in self._wholes:
@@ -53,11 +59,11 @@ def match_rows(rows: Sequence[Any], blocks: Sequence[Document]) -> list[list[Any
         known = {value for other in taken[block] for value in values[other]}
         news = {value for value in values[row] if value not in known and texts[block].holds(value) > 0.5}
         held = sum(texts[block].holds(value) > 0.5 for value in values[row])
-        if (
-            row not in placed
-            and news
-            and held >= min(2, len(rows[row]) if isinstance(rows[row], dict) else 2)
-        ):
+        # One value alone may be a title quoted in a teaser, unless it stands as the block's own does.
+        is_a_peer = (
+            isinstance(rows[row], dict) and len(rows[row]) == 1 and texts[block].are_peers(news, known)
+        )
+        if row not in placed and news and (held >= 2 or is_a_peer):
             taken[block].append(row)
             placed.add(row)
     # A row that fits a skipped namesake as well may be that one's, so both are asked for again.

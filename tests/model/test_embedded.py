@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.sites import birds, with_own_pages
+from tests.support.sites import birds, facts, with_own_pages
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -12,7 +12,7 @@ def test_a_tiny_model_and_the_pages_labels_give_every_cell(bench, serve):
 
     snapshot_download(MODEL, allow_patterns=["*.json", "*.safetensors", "*.jinja"], ignore_patterns=["*/*"])
     records = birds(3)
-    site = serve(with_own_pages(records))
+    site = serve(with_own_pages(records, lambda bird: facts({"heading": bird["name"], **bird})))
 
     outcome = bench.harvest(f"{site.url}/birds", model=f"local:{MODEL}", reuse=False)
 
