@@ -3,6 +3,7 @@
 import pytest
 
 from extraction.model.protocol import ReadingFailed, Reply, TooLong
+from extraction.reading.matching import match_rows
 from tests.support.model import KnowingModel
 from tests.support.reading import TEXT, ScriptedModel, blocks_of, read_list, values
 from tests.support.sites import birds, table
@@ -130,3 +131,10 @@ def test_merged_cells_belong_to_each_of_their_rows():
     model = knowing(records)
     assert rows_read(markup, model) == [[record] for record in records]
     assert model.prompts == ["Site: Marsh | Bird: Wren\n---\nSite: Marsh | Bird: Dunlin | Tag: R-2"]
+
+
+def test_a_lone_title_quoted_in_a_teaser_is_no_second_record():
+    teaser = '<li><h2>{}</h2><p>More on <a href="/old">Winter counts</a> soon.</p></li>'
+    markup = f"<ul>{teaser.format('Spring rings')}{teaser.format('Autumn nets')}</ul>"
+    rows = [{"title": title} for title in ("Spring rings", "Winter counts", "Autumn nets")]
+    assert match_rows(rows, blocks_of(markup, "//li")) == [[rows[0]], [rows[2]]]
