@@ -17,7 +17,7 @@ from extraction.documents.page import Page
 from extraction.reading.memory import Keys
 from harvest.halting import Halted
 from harvest.ledger.fetches import StoredPage
-from pipelines.fetching import Fetch, FetchFailed
+from pipelines.fetching import Fetch, FetchFailed, page_of
 from pipelines.items import Layout, ListingPageItem
 from pipelines.run import Run
 
@@ -119,7 +119,7 @@ def _shows_the_same(stored: StoredPage, page: Page) -> bool:
     """A clock or a token that is new at each visit is no change."""
     if stored.body == page.body or page.kind != "html":
         return stored.body == page.body
-    before = Page(stored.url, stored.body, stored.headers)
+    before = page_of(stored)
     return Keys(content_of(before), "").loose == Keys(content_of(page), "").loose
 
 

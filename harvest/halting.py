@@ -8,6 +8,7 @@ from typing import Literal
 Cause = Literal["budget", "signal", "error"]
 
 GO_ON = "Run the same command again to go on."
+INTERRUPTED = f"The run was interrupted. {GO_ON}"
 
 
 def out_of_time(minutes: float) -> str:

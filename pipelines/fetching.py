@@ -14,7 +14,7 @@ from scrapy.http import Response
 from extraction.documents.page import Page
 from harvest.credentials import Credentials
 from harvest.errors import SourceFailed
-from harvest.halting import Brake
+from harvest.halting import GO_ON, Brake
 from harvest.ledger.fetches import FetchLog, StoredPage
 from harvest.masking import Masks
 from harvest.stops import Stop
@@ -79,7 +79,7 @@ class Fetcher:
             await twin.wait()
         stored = self._log.latest(key)
         if stored and stored.is_current and not fetch.fresh:
-            return Page(stored.url, stored.body, stored.headers)
+            return page_of(stored)
         if not fetch.fresh and (absence := self._log.absence(key)):
             raise FetchFailed(fetch.url, absence[1], page=Page(fetch.url, b"", status=absence[0]))
         self._under_way[key] = asyncio.Event()
@@ -102,9 +102,7 @@ class Fetcher:
     def count_page(self) -> None:
         self._brake.check()
         if self._most_pages is not None and self.pages >= self._most_pages:
-            message = (
-                f"The budget of {self._most_pages:,} pages is spent. Run the same command again to go on."
-            )
+            message = f"The budget of {self._most_pages:,} pages is spent. {GO_ON}"
             raise self._brake.halt("budget", message)
         self.pages += 1
 
@@ -117,7 +115,7 @@ class Fetcher:
                 failure = explain(fetch.url, error)
                 raise FetchFailed(fetch.url, self._masks.hide(failure.reason), failure.stop) from None
         if response.status == 304 and stored:
-            return Page(stored.url, stored.body, stored.headers)
+            return page_of(stored)
         page = _page(response, self._masks)
         if response.status >= 300:
             reason = f"HTTP {response.status} {responses.get(response.status, '')}".strip()
@@ -129,6 +127,10 @@ class Fetcher:
             return fetch
         body = self._masks.restore(fetch.body.decode("latin-1")).encode("latin-1")
         return replace(fetch, url=self._masks.restore(fetch.url), body=body)
+
+
+def page_of(stored: StoredPage) -> Page:
+    return Page(stored.url, stored.body, stored.headers)
 
 
 def explain(url: str, error: Exception) -> FetchFailed:

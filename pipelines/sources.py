@@ -13,7 +13,7 @@ from extraction.gaps.error_pages import complaint_of
 from extraction.gaps.leads import Lead
 from harvest.halting import Brake
 from harvest.urls import without_fragment
-from pipelines.fetching import Fetch, Fetcher, FetchFailed
+from pipelines.fetching import Fetch, Fetcher, FetchFailed, page_of
 
 _PASSAGES_KEPT = 50_000
 _WEB_PAGES_KEPT = 100
@@ -56,7 +56,7 @@ class Sources:
     def links_on(self, url: str) -> list[Link]:
         """Of a web page that this run has fetched. No request is made."""
         stored = self._fetcher.stored(Fetch(url))
-        page = Page(stored.url, stored.body, stored.headers) if stored and stored.is_current else None
+        page = page_of(stored) if stored and stored.is_current else None
         return list(content_of(page).links()) if page and page.kind == "html" else []
 
     async def parse(self, page: Page, url: str) -> File:

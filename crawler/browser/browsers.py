@@ -15,7 +15,7 @@ from crawler.walking.walk import Browsing
 from extraction.documents.page import Page
 from harvest.job import Start
 from harvest.stops import Stop
-from pipelines.fetching import Fetch, FetchFailed
+from pipelines.fetching import Fetch, FetchFailed, page_of
 from pipelines.run import Run
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Browsers:
             return page
         fetch = Fetch(page.url, "DRAWN")
         if (stored := run.fetcher.stored(fetch)) and stored.is_current:
-            return Page(stored.url, stored.body, stored.headers)
+            return page_of(stored)
         try:
             drawn = await self.visits.draw(page, start)
         except NoBrowser as missing:

@@ -21,7 +21,7 @@ from extraction.documents.page import Page
 from harvest.job import Start
 from harvest.stops import Stop
 from harvest.urls import without_fragment
-from pipelines.fetching import Fetch, FetchFailed
+from pipelines.fetching import Fetch, FetchFailed, page_of
 from pipelines.run import Run
 
 _LONGEST_SETTLING = 3
@@ -106,7 +106,7 @@ class Visits:
     def _form_target(self, start: Start) -> str | None:
         stored = self._run.fetcher.stored(Fetch(start.url))
         try:
-            page = Page(stored.url, stored.body, stored.headers) if stored else None
+            page = page_of(stored) if stored else None
             return submit_form(page, start.form or {}).url if page else None
         except FormMismatch:
             return None

@@ -13,6 +13,7 @@ from crawler.display.console import say
 from crawler.display.messages import closing, opening
 from crawler.invocation import Invocation, prepare
 from harvest.errors import JobError, UserError
+from harvest.halting import INTERRUPTED
 from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
 from outputs.folder import write_outputs
 from pipelines.conclusion import conclude
@@ -63,7 +64,7 @@ class Command(crawl.Command):
         if not run.is_concluded:
             if run.fetcher.pages == 0 and not run.brake.cause:
                 raise UserError(f"Scrapy could not start. Check the job's settings; {log} has the details.")
-            run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.")
+            run.brake.pull("signal", INTERRUPTED)
             conclude(run)
         if run.sample:
             conclude_sample(run, run.sample, crawler.settings)

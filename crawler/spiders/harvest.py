@@ -15,7 +15,7 @@ from crawler.dispatch import Lane, dispatch, report_fault
 from crawler.run_host import RunHost
 from crawler.walking.walk import Walk
 from harvest.errors import UserError
-from harvest.halting import out_of_time
+from harvest.halting import GO_ON, INTERRUPTED, out_of_time
 from harvest.stops import Stop
 from harvest.verdict import plural
 from pipelines.conclusion import conclude
@@ -54,7 +54,7 @@ class HarvestSpider(Spider):
             async for item in dispatch(run, self._walk, run.records_in_flight):
                 yield item
         except (asyncio.CancelledError, GeneratorExit):  # the engine is stopping
-            run.brake.pull("signal", "The run was interrupted. Run the same command again to go on.", grace=1)
+            run.brake.pull("signal", INTERRUPTED, grace=1)
             if slot := self.crawler.engine.scraper.slot:
                 _close_once_idle(slot, self)
             raise
@@ -64,7 +64,7 @@ class HarvestSpider(Spider):
     async def closed(self, reason: str) -> None:
         run = self.run
         if reason != "finished":
-            run.brake.pull("signal", f"The run was stopped ({reason}). Run the same command again to go on.")
+            run.brake.pull("signal", f"The run was stopped ({reason}). {GO_ON}")
         for listing in run.summary.listings:
             if listing.stop == Stop.INTERRUPTED and run.brake.cause == "budget":
                 listing.stop = Stop.BUDGET
