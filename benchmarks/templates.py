@@ -45,12 +45,17 @@ def score(out: Path, truth: list[dict[str, Any]], fields: list[str]) -> Counter[
     )
 
 
-def model_work(out: Path) -> tuple[int, float]:
-    """On records' pages, in every run so far: with rules off, what the first run read is not read again."""
+def model_work(out: Path) -> tuple[int, int]:
+    """Calls and tokens in every run so far: with rules off, what the first run read is not read again."""
     with closing(sqlite3.connect(out / "ledger.sqlite")) as ledger:
-        return tuple(
-            ledger.execute("SELECT count(*), sum(seconds) FROM calls WHERE purpose != 'list'").fetchone()
-        )
+        query = "SELECT count(*), sum(input_tokens + output_tokens) FROM calls WHERE purpose != 'list'"
+        return tuple(ledger.execute(query).fetchone())
+
+
+def processor_seconds() -> float:
+    """Of the runs so far. Unlike the wall clock, it holds on a busy machine."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def measure(site: Path, count: int, scratch: Path) -> None:
@@ -68,13 +73,15 @@ def measure(site: Path, count: int, scratch: Path) -> None:
     )
     # The saved pages link to real hosts. As a proxy, this server refuses them all, the model hub included.
     environment = os.environ | {"http_proxy": origin, "https_proxy": origin, "no_proxy": "127.0.0.1"}
+    began = processor_seconds()
     for reuse in ("true", "false"):
         command = [str(Path(sys.executable).with_name("ochibo")), "crawl", "harvest", "-a", f"job={job}"]
         settings = ["-s", f"OCHIBO_REUSE={reuse}", "-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
         subprocess.run([*command, "-a", f"out={out}", *settings], env=environment, check=False)
-        calls, seconds = model_work(out)
-        cells = dict(score(out, truth, others))
-        print(f"{site.name}, reuse {reuse}: {calls} calls, {seconds:.0f} s in the model, {cells}", flush=True)
+        calls, tokens = model_work(out)
+        work = f"{calls} calls, {tokens} tokens, {processor_seconds() - began:.0f} CPU seconds"
+        methods = json.loads((out / "summary.json").read_bytes())["cells_by_method"]
+        print(f"{site.name}, reuse {reuse}: {work}, {methods}, {dict(score(out, truth, others))}", flush=True)
 
 
 def main() -> None:
