@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo demo-grants harvest test test-embedded lint bench bench-scale constraints
+.PHONY: help install demo demo-grants harvest test test-embedded lint soak fuzz bench bench-scale constraints
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
@@ -32,6 +32,12 @@ lint: .venv/.installed-dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+soak: .venv/.installed-dev ## Kill and fault 200 seeded runs, and count silent losses: make soak [SEED=1] [RUNS=200]
+	@$(BIN)/python -m tests.soak $(if $(SEED),--seed $(SEED)) $(if $(RUNS),--runs $(RUNS))
+
+fuzz: .venv/.installed-dev ## Fuzz our own parsers: make fuzz [SEED=1] [CASES=N]
+	@$(BIN)/python -m tests.fuzz $(if $(SEED),--seed $(SEED)) $(if $(CASES),--cases $(CASES))
 
 bench: .venv/.installed-dev ## Compare Ochibo with other tools (installs 1.2 GB into .bench)
 	@$(BIN)/python -m benchmarks.field --chart results/bench.svg

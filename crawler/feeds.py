@@ -12,6 +12,7 @@ from harvest.fields import Field
 from outputs.csv_table import CsvTable
 from outputs.workbook import TableWorkbook
 from pipelines.base import run_of
+from pipelines.results import result_of
 
 
 class RecordFeeds(FeedExporter):
@@ -28,7 +29,7 @@ class RecordFeeds(FeedExporter):
             return
         try:
             self.open_spider(spider)
-            for record in run.ledger.entries.records():
+            for record in result_of(run).records():
                 self.item_scraped(record.row(run.job.fields), spider)
             await self.close_spider(spider)
         except OSError as error:

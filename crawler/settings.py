@@ -44,6 +44,10 @@ METAREFRESH_MAXDELAY = 10
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "crawler.middlewares.scope.ScopeMiddleware": 50,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "crawler.middlewares.robots.RobotsMiddleware": 100,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "crawler.middlewares.patience.PatienceMiddleware": 550,
     "crawler.middlewares.credentials.CredentialsMiddleware": 710,
 }
 ITEM_PIPELINES = {
@@ -63,6 +67,7 @@ EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "crawler.feeds.RecordFeeds": 0,
     "crawler.display.progress.Progress": 0,
+    "crawler.live.Live": 0,
 }
 FEED_EXPORTERS = {"csv": "crawler.feeds.CsvExporter", "xlsx": "crawler.feeds.WorkbookExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
@@ -77,6 +82,7 @@ OCHIBO_RECORDS_IN_FLIGHT = 32
 OCHIBO_BATCH_RECORDS_IN_FLIGHT = 2000
 OCHIBO_BATCH_POLL_SECONDS = 5
 OCHIBO_MAX_LIST_PAGES = 20_000
+OCHIBO_LONGEST_WAIT = 300
 OCHIBO_BROWSER_PATH = ""
 OCHIBO_BROWSER_TABS = 3
 OCHIBO_BROWSER_TIMEOUT = 60

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, Po
 from harvest.fields import Field, columns, fields_of, required_columns
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+Language = Literal["en", "ja"]
 Share = Annotated[float, pydantic.Field(ge=0, le=1)]
 
 
@@ -57,6 +58,20 @@ class Gaps(_Section):
     depth: PositiveInt = 3  # links from the record's own page
 
 
+NotifyEvent = Literal["changes", "trouble"]
+
+
+class Notify(_Section):
+    """What to tell the addresses in the environment."""
+
+    on: tuple[NotifyEvent, ...] = ("changes", "trouble")
+    due: dict[str, NonNegativeInt] = {}  # a date column, and how many days ahead
+
+
+class History(_Section):
+    runs: PositiveInt | None = None  # how many the ledger keeps; None keeps all
+
+
 class Job(_Section):
     start: tuple[Start, ...]
     record_schema: dict[str, Any] = pydantic.Field(alias="schema")  # self-contained: no $ref, no allOf
@@ -72,6 +87,9 @@ class Job(_Section):
     tools: tuple[str, ...] = ()  # module:function
     budget: Budget = Budget()
     expect: Expect = Expect()
+    notify: Notify = Notify()
+    history: History = History()
+    language: Language | None = None  # of our own words; None takes it from the job's
     settings: dict[str, Any] = {}  # Scrapy's and ours; `-s` wins over them
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from harvest.fields import Field
 
-Method = Literal["model", "inferred", "label", "embedded", "tool", "rule"]
+Method = Literal["model", "inferred", "label", "embedded", "tool", "rule", "correction"]
 GapReason = Literal["not_stated", "rejected", "unreadable", "bound_reached"]
 
 

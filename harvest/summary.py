@@ -87,6 +87,8 @@ class Summary:
     spot_checks: SpotChecks = field(default_factory=SpotChecks)
     model: ModelUse = field(default_factory=ModelUse)
     changes: Changes = field(default_factory=Changes)
+    compared_with: str | None = None  # when the run began that `changes` starts from
+    unwanted: int = 0  # rows that an analyst struck out, which `records` leaves out
     estimate: Estimate | None = None
     started_at: str = ""  # ISO 8601, UTC
     seconds: float = 0.0

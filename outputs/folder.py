@@ -1,12 +1,11 @@
 """The output folder, written from one pass over the records."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from extraction.rules.storage import SiteRules
 from harvest.errors import OutputError
 from harvest.job import Job
 from harvest.records import Record
@@ -15,6 +14,7 @@ from outputs.csv_table import CsvTable
 from outputs.evidence import evidence_lines
 from outputs.json_records import JsonRecords
 from outputs.json_text import json_indented
+from outputs.result import Result
 from outputs.rules_file import RULES_FILE, write_rules
 from outputs.schema import records_schema
 from outputs.sheet import Book
@@ -26,18 +26,13 @@ _RECORD_FILES = ("records.json", "records.schema.json", "records.csv", _WORKBOOK
 _SUMMARY = "summary.json"
 
 
-def write_outputs(
-    folder: Path,
-    job: Job,
-    records: Callable[[], Iterable[Record]],
-    summary: Summary,
-    rules: Sequence[SiteRules] = (),
-) -> list[Path]:
+def write_outputs(folder: Path, result: Result, formats: Collection[str] | None = None) -> list[Path]:
     """The paths written, `summary.json` last.
 
     If the workbook cannot be built, or a file cannot be replaced, the others are still written and the
     summary warns of it, before `OutputError` is raised. Other trouble leaves every file as it was.
     """
+    job, summary, records, rules = result.job, result.summary, result.records, result.rules
     names: tuple[str, ...] = () if summary.status == "failed" else _RECORD_FILES
     errors: dict[str, OSError] = {}
     try:

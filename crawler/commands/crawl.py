@@ -16,8 +16,10 @@ from harvest.errors import JobError, UserError
 from harvest.halting import INTERRUPTED
 from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
 from outputs.folder import write_outputs
+from pipelines.aftermath import announce, tidy
 from pipelines.conclusion import conclude
 from pipelines.estimate import conclude_sample
+from pipelines.results import result_of
 from pipelines.run import Run
 
 # Their lines hold whole URLs, and with them any credentials.
@@ -68,8 +70,10 @@ class Command(crawl.Command):
             conclude(run)
         if run.sample:
             conclude_sample(run, run.sample, crawler.settings)
-        rules = [run.rules[start] for start in sorted(run.rules) if run.job.reuse]
-        written = write_outputs(run.folder, run.job, run.ledger.entries.records, run.summary, rules)
+        result = result_of(run)
+        announce(run, result)
+        written = write_outputs(run.folder, result)
+        tidy(run)
         run.ledger.close()
         closing(run.summary, written, log)
         if run.feed_trouble:

@@ -9,9 +9,12 @@ from sqlalchemy import func, insert, select, update
 from harvest.job import Job
 from harvest.ledger.batches import BatchLog
 from harvest.ledger.calls import CallLog
+from harvest.ledger.corrections import CorrectionStore
 from harvest.ledger.database import Database
 from harvest.ledger.entries import EntryStore
 from harvest.ledger.fetches import FetchLog
+from harvest.ledger.history import HistoryStore
+from harvest.ledger.progress import ProgressLog
 from harvest.ledger.readings import ReadingStore
 from harvest.ledger.tables import calls, fetches, runs
 from harvest.summary import Summary
@@ -37,6 +40,9 @@ class Ledger:
         self.batches = BatchLog(database, self.run_id, first_unended_run=last_ended + 1)
         self.readings = ReadingStore(database, self.run_id, 0 if is_sample else last_ended)
         self.entries = EntryStore(database, self.run_id)
+        self.history = HistoryStore(database, self.run_id)
+        self.corrections = CorrectionStore(database)
+        self.progress = ProgressLog(database, self.run_id)
 
     def commit(self) -> None:
         self._database.commit()

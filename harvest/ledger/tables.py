@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -128,4 +128,56 @@ entries = Table(
     Column("record", Text, nullable=False),  # cells with their evidence, and gaps
     Column("values_digest", Text),  # null when no cell is filled
     Column("record_id", Text),  # null for a duplicate or an empty entry
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", Integer, nullable=False),
+    Column("record_id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("detail", Text, nullable=False),  # its name, address, and old and new values
+    Index("changes_by_run", "run_id"),
+)
+
+sightings = Table(
+    "sightings",
+    metadata,
+    Column("record_id", Text, primary_key=True),
+    Column("first_seen", Text, nullable=False),
+    Column("last_seen", Text, nullable=False),
+    Column("last_run", Integer, nullable=False),
+    Column("known", Text),  # what later runs compare with; null once the record is removed
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("event", Text, primary_key=True),
+    Column("target", Text, primary_key=True),  # a digest: the URL itself is a secret
+    Column("run_id", Integer, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("sent_at", Text),  # null while it is owed
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("id", Integer, primary_key=True),  # the latest for a cell wins
+    Column("run_id", Integer, nullable=False),  # whose cell was corrected
+    Column("record_id", Text, nullable=False),
+    Column("field", Text, nullable=False),  # a column, or the mark on a whole row
+    Column("value", Text, nullable=False),
+    Column("replaced", Text, nullable=False),  # what the source gave at the time
+    Column("origin", Text, nullable=False),  # the file it came in
+    Column("made_at", Text, nullable=False),
+)
+
+progress = Table(
+    "progress",
+    metadata,
+    Column("run_id", Integer, primary_key=True),
+    Column("updated_at", Float, nullable=False),
+    Column("state", Text, nullable=False),  # what the live view shows beyond the other tables
 )

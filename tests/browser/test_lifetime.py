@@ -25,6 +25,7 @@ def is_running(pid):
 
 def test_a_static_site_does_not_even_import_playwright(bench, serve):
     records = flock(15)
+    bench.starts_cold = True
     bench.environment["PYTHONPROFILEIMPORTTIME"] = "1"
     outcome = bench.knowing(records).harvest(f"{serve(paged_table(records)).url}/birds")
     assert outcome.values == records

@@ -33,6 +33,7 @@ sys.addaudithook(watch)
 def test_nothing_heavy_loads_before_the_first_fetch_and_nothing_listens(bench, serve):
     records = birds(4)
     (bench.folder / "sitecustomize.py").write_text(WATCHER)
+    bench.starts_cold = True
     bench.environment["PYTHONPATH"] = str(bench.folder)
 
     outcome = bench.knowing(records).harvest(f"{serve(with_own_pages(records)).url}/birds")

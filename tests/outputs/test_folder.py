@@ -19,6 +19,7 @@ from harvest.summary import Failure, Listing, Summary
 from outputs import sheet
 from outputs.csv_table import CsvTable
 from outputs.folder import write_outputs
+from outputs.result import Result
 from outputs.workbook import FullWorkbook, TableWorkbook
 
 URL = "https://example.org/1"
@@ -40,7 +41,9 @@ def write(folder, job, *rows, summary=None):
         row if isinstance(row, Record) else Record(URL, {k: cell(v) for k, v in row.items()}, id=f"r{n}")
         for n, row in enumerate(rows)
     ]
-    return write_outputs(folder, job, lambda: iter(records), summary or Summary("complete", len(rows)))
+    return write_outputs(
+        folder, Result(job, summary or Summary("complete", len(rows)), lambda: iter(records))
+    )
 
 
 def load(path):

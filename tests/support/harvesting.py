@@ -3,10 +3,10 @@
 import json
 import os
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.forking import COMMAND, ForkedCommand
 from tests.support.model import KnowingModel
 from tests.support.server import Answer
 from tests.support.sites import BIRD_FIELDS
@@ -62,6 +62,7 @@ class Bench:
         self.folder, self.out, self._serve = folder, folder / "results" / "job", serve
         self.proxy = serve(lambda asked: Answer(status=403))
         self.model = None
+        self.starts_cold = False  # in a new interpreter, for tests of what start-up does
         inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith(("OPENAI_", "OCHIBO_"))}
         routes = {
             "http_proxy": self.proxy.url,
@@ -101,6 +102,9 @@ class Bench:
         return Outcome(process.returncode, said, printed, self.out)
 
     def _spawn(self, *words):
+        if not self.starts_cold:
+            return ForkedCommand(words, self.folder, self.environment)
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [Path(sys.executable).with_name("ochibo"), *words]
-        return subprocess.Popen(command, cwd=self.folder, env=self.environment, encoding="utf-8", **pipes)
+        return subprocess.Popen(
+            [COMMAND, *words], cwd=self.folder, env=self.environment, encoding="utf-8", **pipes
+        )

@@ -1,0 +1,7 @@
+"""robots.txt, with its `Crawl-delay`."""
+
+from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
+
+
+class RobotsMiddleware(RobotsTxtMiddleware):
+    pass

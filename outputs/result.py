@@ -1,0 +1,24 @@
+"""One run, as every output sees it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from extraction.rules.storage import SiteRules
+from harvest.changes import Change, Sighting
+from harvest.job import Job
+from harvest.records import Record
+from harvest.summary import Summary
+
+
+@dataclass(frozen=True)
+class Result:
+    """The callables read the ledger afresh each time, so that memory stays flat."""
+
+    job: Job
+    summary: Summary
+    records: Callable[[], Iterable[Record]]  # corrected, and without the unwanted
+    unwanted: Callable[[], Iterable[Record]] = tuple
+    changes: Callable[[], Iterable[Change]] = tuple  # none in a first run
+    sightings: Callable[[], Iterable[Sighting]] = tuple
+    rules: Sequence[SiteRules] = ()
+    run_id: int = 1
