@@ -19,19 +19,31 @@ def revision_of(path: Path) -> str | None:
     has_log = path.with_name(f"{path.name}-wal").exists()
     address = f"{path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
     with closing(sqlite3.connect(address, uri=True)) as connection:
-        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type='table'")}
-        if not tables:
-            return None
-        revision = _stamp(connection) if tables >= _IN_EVERY_REVISION else ""
-        if not re.fullmatch(r"\d{4}", revision):
-            raise LedgerError(f"{path} is a database but not a ledger. Move it aside, or use -a out=DIR.")
-        if revision > REVISION:
-            raise LedgerError(f"The ledger {path} was written by a newer Ochibo. Upgrade Ochibo to use it.")
-        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        revision = stamped_revision(connection, path)
+        if revision and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it is damaged")
-        if revision == REVISION and (missing := sorted(metadata.tables.keys() - tables)):
-            raise sqlite3.DatabaseError(f"its table `{missing[0]}` is missing")
     return revision
+
+
+def stamped_revision(
+    connection: sqlite3.Connection, path: Path, if_foreign: str = "Move it aside, or use -a out=DIR."
+) -> str | None:
+    """Reads only the list of tables and the stamp, so damage further in goes unnoticed."""
+    tables = table_names(connection)
+    if not tables:
+        return None
+    revision = _stamp(connection) if tables >= _IN_EVERY_REVISION else ""
+    if not re.fullmatch(r"\d{4}", revision):
+        raise LedgerError(f"{path} is a database but not a ledger. {if_foreign}")
+    if revision > REVISION:
+        raise LedgerError(f"The ledger {path} was written by a newer Ochibo. Upgrade Ochibo to use it.")
+    if revision == REVISION and (missing := sorted(metadata.tables.keys() - tables)):
+        raise sqlite3.DatabaseError(f"its table `{missing[0]}` is missing")
+    return revision
+
+
+def table_names(connection: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type='table'")}
 
 
 def _stamp(connection: sqlite3.Connection) -> str:
