@@ -1,0 +1,128 @@
+"""`summary.md`: the run on one screen, in the Markdown that a CI job's summary takes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import BinaryIO
+from urllib.parse import quote
+
+from harvest.changes import Change
+from harvest.job import Language
+from outputs.change_wording import KINDS, clipped, counts_in_words, differences
+from outputs.result import Result
+from outputs.values import utf8
+from outputs.words import language_of, verdict
+
+_MOST_ROWS = 50  # GitHub refuses a summary over 1 MiB
+_LONGEST_LINE = 500
+# Also the `:` of a URL or an emoji, the `.` of `www.`, and whatever would open a list.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", re.IGNORECASE)
+_WORDS = {
+    "Changes": "変更点",
+    "Since {}: {}.": "{} 以降: {}。",
+    "There is no earlier run to compare with.": "比較できる過去の実行はありません。",
+    "Change": "種別",
+    "Record": "レコード",
+    "Old → new": "変更前 → 変更後",
+    "Lists": "一覧",
+    "List": "一覧",
+    "Pages": "ページ数",
+    "Found": "取得件数",
+    "Stated total": "サイト記載の総数",
+    "Fields": "項目",
+    "Field": "項目",
+    "Filled": "記入済み",
+    "Failures": "取得できなかったページ",
+    "Page": "ページ",
+    "Reason": "理由",
+    "Warnings": "警告",
+    "{:,} more in {}.": "残り {:,} 件は {} にあります。",
+}
+
+
+def write_markdown_summary(file: BinaryIO, result: Result) -> None:
+    file.write(utf8("\n\n".join(_Page(result).blocks()) + "\n"))
+
+
+def escaped(text: str) -> str:
+    """A backslash does not stop a mention or a mail link, so a word joiner follows each `@`."""
+    return _MARKUP.sub(r"\\\g<0>", clipped(text, _LONGEST_LINE)).replace("@", "@&#8288;")
+
+
+def _link(text: str, url: str) -> str:
+    if not url.startswith(("http://", "https://")) or len(url) > _LONGEST_LINE:
+        return escaped(text)
+    return f"[{escaped(text)}]({quote(url, safe='%/:?=&#+,;@', errors='replace')})"
+
+
+class _Page:
+    def __init__(self, result: Result) -> None:
+        self._result, self._summary = result, result.summary
+        self._language: Language = language_of(result.job)
+
+    def blocks(self) -> Iterator[str]:
+        summary = self._summary
+        yield f"## {escaped(self._result.job.about or self._result.job.start[0].url)}"
+        headline, *reasons = verdict(summary, self._language)
+        yield f"**{escaped(headline)}**"
+        yield from self._bullets(reasons)
+        if summary.warnings:
+            yield f"### {self._say('Warnings')}"
+            yield from self._bullets(summary.warnings)
+        if summary.status not in ("failed", "sample"):
+            yield from self._changes()
+        failures = [(_link(each.url, each.url), escaped(each.reason)) for each in summary.failures]
+        yield from self._section("Failures", ("Page", "Reason"), failures)
+        lists = [
+            (_link(each.url, each.url), f"{each.pages:,}", f"{each.found:,}", _count(each.stated_total))
+            for each in summary.listings
+        ]
+        yield from self._section("Lists", ("List", "Pages", "Found", "Stated total"), lists)
+        fields = [
+            (escaped(column), f"{count:,} ({100 * count // summary.records}%)")
+            for column, count in summary.filled.items()
+            if summary.records
+        ]
+        yield from self._section("Fields", ("Field", "Filled"), fields)
+
+    def _changes(self) -> Iterator[str]:
+        counts, since = self._summary.changes, self._summary.compared_with
+        yield f"### {self._say('Changes')}"
+        if since is None:
+            yield self._say("There is no earlier run to compare with.")
+            return
+        moment = since[:16].replace("T", " ") + " UTC"
+        yield self._say("Since {}: {}.").format(moment, counts_in_words(counts, self._language))
+        if rows := list(map(self._change, islice(self._result.changes(), _MOST_ROWS))):
+            yield self._table(("Change", "Record", "Old → new"), rows)
+            yield from self._rest(counts.added + counts.changed + counts.removed, "changes.json")
+
+    def _change(self, change: Change) -> tuple[str, str, str]:
+        name = _link(clipped(change.name) or change.record_id, change.url)
+        return KINDS[self._language][change.kind], name, escaped(differences(change, self._language))
+
+    def _bullets(self, lines: Sequence[str]) -> Iterator[str]:
+        if lines:
+            yield "\n".join(f"- {escaped(line)}" for line in lines[:_MOST_ROWS])
+            yield from self._rest(len(lines), "summary.json")
+
+    def _section(self, title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+        if rows:
+            yield f"### {self._say(title)}"
+            yield self._table(header, rows[:_MOST_ROWS])
+            yield from self._rest(len(rows), "summary.json")
+
+    def _table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+        lines = (list(map(self._say, header)), ["---"] * len(header), *rows)
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+    def _rest(self, total: int, file_name: str) -> Iterator[str]:
+        if total > _MOST_ROWS:
+            yield self._say("{:,} more in {}.").format(total - _MOST_ROWS, f"`{file_name}`")
+
+    def _say(self, english: str) -> str:
+        return _WORDS[english] if self._language == "ja" else english
+
+
+def _count(number: int | None) -> str:
+    return "" if number is None else f"{number:,}"
