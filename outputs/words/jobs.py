@@ -1,0 +1,55 @@
+"""The words that come from the job: its language, and the headers of its columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from harvest.fields import Field
+from harvest.job import Job, Language
+
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
+_KANA = re.compile("[ぁ-ヺｦ-ﾟ]")
+_WORD = re.compile(r"[A-Za-z]{2,}")
+_OURS = ("_id", "_url", "_mark")
+
+
+def language_of(job: Job) -> Language:
+    """Names in Latin letters do not count, since Japanese jobs have them too."""
+    if job.language:
+        return job.language
+    texts = [job.about]
+    for column in job.columns:
+        texts += [_title(column), column.description, "" if column.path.isascii() else column.path]
+    text = " ".join(texts)
+    japanese = "".join(_JAPANESE.findall(text))
+    is_chinese = not _KANA.search(japanese) and b"?" in japanese.encode("cp932", "replace")
+    return "ja" if len(japanese) > len(_WORD.findall(text)) and not is_chinese else "en"
+
+
+def headers(job: Job) -> dict[str, str]:
+    """For each column's path, its `title` or else the path itself."""
+    return headers_of(job.columns)
+
+
+def headers_of(columns: Sequence[Field]) -> dict[str, str]:
+    """A title that could be taken for another column is followed by its path."""
+    titles = {column.path: _title(column) or column.path for column in columns}
+    claims = Counter(_OURS)
+    for path, title in titles.items():
+        claims.update({_folded(path), _folded(title)})
+    unique: dict[str, str] = {}
+    for path, title in titles.items():
+        header = title
+        while header != path and claims[_folded(header)] > (header == title):
+            header = f"{header} ({path})"
+        unique[path] = header
+    return unique
+
+
+def _title(column: Field) -> str:
+    return " ".join(str(column.schema.get("title") or "").split())
+
+
+def _folded(text: str) -> str:
+    return normalize("NFKC", text).casefold()
