@@ -22,3 +22,6 @@ class Result:
     sightings: Callable[[], Iterable[Sighting]] = tuple
     rules: Sequence[SiteRules] = ()
     run_id: int = 1
+    # How many files of corrections `records` reflects. The workbook's property `ochibo_corrections`
+    # holds it, so that a cell edited back can be told from a workbook that predates the correction.
+    intakes: int = 0
