@@ -16,6 +16,9 @@ class Evidence:
     url: str
     where: str  # an XPath, a JSON path, a page or a cell
     method: Method
+    # The source's text on either side, for people. It may change while the evidence stays the same.
+    before: str = field(default="", compare=False)
+    after: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

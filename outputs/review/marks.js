@@ -1,0 +1,22 @@
+// Each state has a sign and a name as well as a colour.
+
+const SIGNS = {
+  doubt: "?", gap: "–", corrected: "✎", changed: "Δ", inferred: "≈",
+  added: "+", removed: "−", wanted: "★", unwanted: "✕",
+};
+const STATE_OF_FLAG = [
+  [DOUBT, "doubt"], [GAP, "gap"], [CORRECTED, "corrected"], [CHANGED, "changed"], [INFERRED, "inferred"],
+];
+
+const cellStates = (flags) => STATE_OF_FLAG.filter(([flag]) => flags & flag).map(([, state]) => state);
+
+const rowStates = (row, edits) => [edits.mark(row), row.change !== "changed" && row.change].filter(Boolean);
+
+const sign = (state) => element("span", { class: `sign ${state}`, "aria-hidden": true }, SIGNS[state]);
+
+const namedSign = (state, table) => element("span", { class: "named" }, sign(state), table.say(state));
+
+function spokenSign(state, table) {
+  const name = table.say(state);
+  return element("span", { title: name }, sign(state), element("span", { class: "unseen" }, ` (${name})`));
+}

@@ -1,0 +1,66 @@
+"""The verdict and what it rests on, as plain markup that shows without JavaScript too."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from harvest.job import Language
+from harvest.summary import Listing
+from outputs import words
+from outputs.result import Result
+from outputs.review.phrases import phrases
+from outputs.review.setting import titles
+
+_TONES = {"complete": "good", "unconfirmed": "warn", "sample": "warn"}
+_MOST_LINES = 200
+
+
+def overview(result: Result, language: Language) -> dict[str, str]:
+    """Markup, by its name in `page.html`."""
+    job, summary, say = result.job, result.summary, phrases(language)
+    headline, *reasons = words.verdict(summary, language)
+    started = summary.started_at[:16].replace("T", " ")
+    sections = {
+        "lists": [_listing(each, language, say) for each in summary.listings],
+        "filled": [
+            _fill(title, summary.filled.get(column.path, 0), summary.records)
+            for column, title in zip(job.columns, titles(result), strict=True)
+        ],
+        "failures": [_noted(each.url, each.reason) for each in summary.failures],
+        "warnings": list(map(escape, summary.warnings)),
+    }
+    return {
+        "title": escape(job.about[:1].upper() + job.about[1:] or job.start[0].url),
+        "tone": _TONES.get(summary.status, "bad"),
+        "status": escape(say[summary.status]),
+        "started": escape(say["collected"].format(f"{started} UTC")) if started else "",
+        "headline": escape(headline),
+        "reasons": _items(list(map(escape, reasons)), say),
+        "sections": "".join(
+            f"<section><h2>{escape(say[name])}</h2>{_items(lines, say)}</section>"
+            for name, lines in sections.items()
+            if lines
+        ),
+    }
+
+
+def _items(lines: Sequence[str], say: Mapping[str, str]) -> str:
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[:_MOST_LINES], escape(say["and_more"].format(f"{len(lines) - _MOST_LINES:,}"))]
+    return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>" if lines else ""
+
+
+def _listing(listing: Listing, language: Language, say: Mapping[str, str]) -> str:
+    total = say["no_total"] if listing.stated_total is None else f"{listing.stated_total:,}"
+    if listing.stated_total is not None and listing.stated_total_exact is False:
+        total = say["about_total"].format(total)
+    counts = say["listing"].format(f"{listing.found:,}", total, f"{listing.pages:,}")
+    return _noted(listing.url, f"{counts} · {words.stop_name(listing.stop, language)}")
+
+
+def _noted(url: str, note: str) -> str:
+    return f'{escape(url)}<br><span class="muted">{escape(note)}</span>'
+
+
+def _fill(title: str, filled: int, records: int) -> str:
+    meter = f'<progress max="{max(records, 1)}" value="{filled}" aria-hidden="true"></progress>'
+    return f'<div class="fill"><span>{escape(title)}</span>{meter}<span>{filled:,} / {records:,}</span></div>'
