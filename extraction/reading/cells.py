@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from extraction.grounding import Source, Span
+from extraction.reading.excerpts import around
 from extraction.values import Context, Parsed, Unparsable, parse_value
 from harvest.fields import Field
 from harvest.job import DateOrder
@@ -58,7 +59,8 @@ class CellMaker:
         return parsed
 
     def evidence(self, span: Span, method: Method) -> Evidence:
-        return Evidence(span.text, self.source.document.url, self.source.passages[span.first].where, method)
+        url, passages = self.source.document.url, self.source.passages
+        return Evidence(span.text, url, passages[span.first].where, method, *around(passages, span))
 
     def _is_cut_short(self, span: Span) -> bool:
         text = self.source.passages[span.last].text

@@ -115,16 +115,17 @@ class Memory:
 
 def _encoded(reading: Reading, places: dict[str, int]) -> tuple[Any, ...]:
     """Places are kept as passage numbers, since the same block may move to another page or position."""
-    cells = {
-        column: encode_cell(cell, lambda each: (each.quote, places[each.where], each.method))
-        for column, cell in reading.cells.items()
-    }
+
+    def proof(each: Evidence) -> tuple[Any, ...]:
+        return each.quote, places[each.where], each.method, each.before, each.after
+
+    cells = {column: encode_cell(cell, proof) for column, cell in reading.cells.items()}
     return cells, reading.rejected, sorted(reading.unsure)
 
 
 def _decoded(stored: list[Any], usable: set[str], document: Document) -> Reading:
-    def evidence(quote: str, place: int, method: Method) -> Evidence:
-        return Evidence(quote, document.url, document.passages[place].where, method)
+    def evidence(quote: str, place: int, method: Method, before: str = "", after: str = "") -> Evidence:
+        return Evidence(quote, document.url, document.passages[place].where, method, before, after)
 
     cells, rejected, unsure = stored
     return Reading(

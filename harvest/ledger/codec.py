@@ -1,4 +1,4 @@
-"""A record as the ledger stores it. Old ledgers hold this form, so changing it needs a migration."""
+"""A record as the ledger stores it. Old ledgers hold earlier forms, which must stay readable."""
 
 import json
 from collections.abc import Callable
@@ -8,7 +8,8 @@ from typing import Any
 from harvest.records import Cell, Evidence, Gap, Record
 
 compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_WHOLE_EVIDENCE = attrgetter("quote", "url", "where", "method")
+# Older rows lack the last two, which `Evidence` has defaults for.
+_WHOLE_EVIDENCE = attrgetter("quote", "url", "where", "method", "before", "after")
 
 
 def encode_record(record: Record) -> str:

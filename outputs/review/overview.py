@@ -8,9 +8,8 @@ from harvest.summary import Listing
 from outputs import words
 from outputs.result import Result
 from outputs.review.phrases import phrases
-from outputs.review.setting import titles
 
-_TONES = {"complete": "good", "unconfirmed": "warn", "sample": "warn"}
+_LOOKS = {"complete": ("good", "✓"), "unconfirmed": ("warn", "?"), "sample": ("warn", "…")}
 _MOST_LINES = 200
 
 
@@ -18,23 +17,24 @@ def overview(result: Result, language: Language) -> dict[str, str]:
     """Markup, by its name in `page.html`."""
     job, summary, say = result.job, result.summary, phrases(language)
     headline, *reasons = words.verdict(summary, language)
+    tone, sign = _LOOKS.get(summary.status, ("bad", "!"))
     started = summary.started_at[:16].replace("T", " ")
     sections = {
         "lists": [_listing(each, language, say) for each in summary.listings],
         "filled": [
-            _fill(title, summary.filled.get(column.path, 0), summary.records)
-            for column, title in zip(job.columns, titles(result), strict=True)
+            _fill(title, summary.filled.get(column, 0), summary.records)
+            for column, title in words.headers(job).items()
         ],
         "failures": [_noted(each.url, each.reason) for each in summary.failures],
         "warnings": list(map(escape, summary.warnings)),
     }
     return {
         "title": escape(job.about[:1].upper() + job.about[1:] or job.start[0].url),
-        "tone": _TONES.get(summary.status, "bad"),
-        "status": escape(say[summary.status]),
+        "tone": tone,
+        "sign": sign,
         "started": escape(say["collected"].format(f"{started} UTC")) if started else "",
         "headline": escape(headline),
-        "reasons": _items(list(map(escape, reasons)), say),
+        "reasons": escape(("" if language == "ja" else " ").join(reasons)),
         "sections": "".join(
             f"<section><h2>{escape(say[name])}</h2>{_items(lines, say)}</section>"
             for name, lines in sections.items()
@@ -46,7 +46,7 @@ def overview(result: Result, language: Language) -> dict[str, str]:
 def _items(lines: Sequence[str], say: Mapping[str, str]) -> str:
     if len(lines) > _MOST_LINES:
         lines = [*lines[:_MOST_LINES], escape(say["and_more"].format(f"{len(lines) - _MOST_LINES:,}"))]
-    return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>" if lines else ""
+    return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
 
 
 def _listing(listing: Listing, language: Language, say: Mapping[str, str]) -> str:

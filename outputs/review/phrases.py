@@ -4,11 +4,6 @@ from harvest.job import Language
 
 _PHRASES = {
     "review": ("Review", "確認"),
-    "complete": ("✓ Complete", "✓ 全件取得"),
-    "unconfirmed": ("? Unconfirmed", "? 件数未確認"),
-    "incomplete": ("! Incomplete", "! 不足あり"),
-    "failed": ("! Failed", "! 失敗"),
-    "sample": ("… Sample", "… サンプル"),
     "collected": ("Collected {0}", "{0} 取得"),
     "coverage": ("Lists and fields", "一覧と項目の内訳"),
     "lists": ("Lists", "一覧"),

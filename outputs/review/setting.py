@@ -14,21 +14,17 @@ from outputs.values import as_text
 
 
 def setting(result: Result, language: Language, left_out: Mapping[str, int]) -> dict[str, Any]:
-    job = result.job
+    job, titles = result.job, words.headers(result.job)
     return {
         "run": result.run_id,
         # Browsers give all local files one store, so a page's edits are kept under this name.
         "key": digest([each.url for each in job.start], result.run_id, result.summary.started_at),
-        "columns": list(map(_column, job.columns, titles(result))),
+        "columns": [_column(column, titles[column.path]) for column in job.columns],
         "leftOut": left_out,
         "phrases": phrases(language),
         "methods": {each: words.method_name(each, language) for each in get_args(Method)},
         "gapReasons": {each: words.gap_reason(each, language) for each in get_args(GapReason)},
     }
-
-
-def titles(result: Result) -> list[str]:
-    return list(words.headers(result.job))[: len(result.job.columns)]
 
 
 def _column(field: Field, title: str) -> dict[str, Any]:
