@@ -1,17 +1,125 @@
-"""The run's side of the live view."""
+"""The run's side of the live view: it reports progress, obeys orders and takes screenshots."""
 
-from typing import Self
+import asyncio
+import os
+import socket
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING, Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 
+from harvest.control import Control
+from harvest.errors import LedgerError
+from harvest.halting import GO_ON
+from harvest.ledger.progress import Progress
 from pipelines.base import run_of
+from pipelines.list_state import LATEST_RECORDS
 from pipelines.run import Run
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page as TabPage
+
+tab_opened = object()  # a signal
+
+_SECONDS_BETWEEN_REPORTS = 0.5
+_SECONDS_BETWEEN_UNWATCHED_REPORTS = 5
+_SECONDS_BETWEEN_SCREENSHOTS = 2
+_MOST_FAILURES = 100
 
 
 class Live:
     def __init__(self, run: Run) -> None:
-        self._run = run
+        self._run, self._control = run, Control(run.folder)
+        self._tabs: list[TabPage] = []
+        self._tasks: list[asyncio.Task[None]] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler))
+        live = cls(run_of(crawler))
+        crawler.signals.connect(live.begin, signals.spider_opened)
+        crawler.signals.connect(live.note_tab, tab_opened)
+        crawler.signals.connect(live.end, signals.spider_closed)
+        return live
+
+    def begin(self) -> None:
+        self._control.forget_earlier_runs()
+        self._tasks = [asyncio.create_task(self._follow()), asyncio.create_task(self._photograph())]
+
+    def note_tab(self, page: "TabPage") -> None:
+        self._tabs = [*(tab for tab in self._tabs if not tab.is_closed()), page]
+
+    async def end(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._report()
+
+    async def _follow(self) -> None:
+        due = 0.0
+        while True:
+            self._obey()
+            if self._run.seconds >= due or self._control.is_watched:
+                due = self._run.seconds + _SECONDS_BETWEEN_UNWATCHED_REPORTS
+                self._report()
+            await asyncio.sleep(_SECONDS_BETWEEN_REPORTS)
+
+    def _obey(self) -> None:
+        run, brake = self._run, self._run.brake
+        order = None if brake.cause else self._control.order_for(run.ledger.run_id)
+        if order == "stop":
+            brake.pull("signal", f"The run was stopped from the live view. {GO_ON}", grace=1)
+        elif order == "pause" and not brake.is_paused:
+            brake.pause()
+            run.notify(f"Paused from the live view. Resume it there: watch {run.folder}")
+        elif order == "resume" and brake.is_paused:
+            brake.resume()
+            run.notify("Resumed.")
+
+    def _report(self) -> None:
+        try:
+            self._run.ledger.progress.report(_progress_of(self._run))
+        except LedgerError as error:  # the writes that were queued are lost with it
+            self._run.brake.pull("error", str(error), grace=0)
+
+    async def _photograph(self) -> None:
+        while True:
+            tab = next((each for each in reversed(self._tabs) if not each.is_closed()), None)
+            if tab and tab.url.startswith("http") and self._control.is_watched:
+                with suppress(Exception):  # the tab may close or freeze at any moment
+                    # Hiding the caret would change the page, and so look like new rows.
+                    picture = await tab.screenshot(type="jpeg", quality=60, caret="initial", timeout=5000)
+                    self._control.show(picture)
+                await asyncio.sleep(_SECONDS_BETWEEN_SCREENSHOTS)
+            else:
+                await asyncio.sleep(_SECONDS_BETWEEN_REPORTS)
+
+
+def _progress_of(run: Run) -> Progress:
+    states = [run.list_states.get(start) for start in range(len(run.job.start))]
+    listings = [
+        replace(listing, found=state.listed if state else 0)
+        for listing, state in zip(run.summary.listings, states, strict=True)
+    ]
+    by_turns = chain.from_iterable(zip_longest(*(reversed(state.latest) for state in states if state)))
+    failures = run.failures
+    return Progress(
+        _activity(run),
+        round(run.seconds, 1),
+        run.fetcher.pages,
+        listings,
+        [state.finished if state else 0 for state in states],
+        list(islice(filter(None, by_turns), LATEST_RECORDS)),
+        failures[:_MOST_FAILURES],
+        len(failures),
+        run.summary.model,
+        (socket.gethostname(), os.getpid()),
+    )
+
+
+def _activity(run: Run) -> str:
+    if run.brake.is_paused:
+        return "pausing" if run.brake.work_under_way else "paused"
+    return "stopping" if run.brake.cause else "running"

@@ -1,4 +1,4 @@
-"""Stopping a run early, from any task, without losing what it has."""
+"""Pausing a run or stopping it early, from any task, without losing what it has."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -24,6 +24,26 @@ class Brake:
         self.cause: Cause | None = None
         self.message = ""
         self._waits: set[asyncio.Timeout] = set()
+        self._pause: asyncio.Event | None = None  # set when it is over
+
+    @property
+    def is_paused(self) -> bool:
+        return self._pause is not None
+
+    def pause(self) -> None:
+        """New work waits for `resume`. Work under way goes on."""
+        if not self.cause:
+            self._pause = self._pause or asyncio.Event()
+
+    def resume(self) -> None:
+        if self._pause:
+            self._pause.set()
+        self._pause = None
+
+    async def wait_while_paused(self) -> None:
+        while self._pause:
+            await self._pause.wait()
+        self.check()
 
     @property
     def work_under_way(self) -> int:
@@ -34,6 +54,7 @@ class Brake:
         """No new work starts. Work under way gets `grace` seconds, or all it needs."""
         if self.cause is None:
             self.cause, self.message = cause, message
+        self.resume()
         if grace is not None:
             for wait in self._waits:
                 deadline = asyncio.get_running_loop().time() + grace
@@ -51,7 +72,7 @@ class Brake:
 
     @asynccontextmanager
     async def interruptible(self) -> AsyncIterator[None]:
-        self.check()
+        await self.wait_while_paused()
         wait = asyncio.timeout(None)
         try:
             async with wait:

@@ -1,5 +1,6 @@
 """What the records of one start entry learn from each other during one pass over it."""
 
+from collections import deque
 from functools import cached_property
 
 from extraction.gaps.experience import Experience
@@ -13,6 +14,7 @@ from harvest.entries import Entry, Position
 from harvest.job import Job
 from harvest.urls import without_fragment
 
+LATEST_RECORDS = 50
 _RECORDS_TO_A_SCOUT = 16
 
 
@@ -25,6 +27,7 @@ class ListState:
         self.with_gaps: set[Position] = set()  # the records that come a second time
         self.around_the_list: dict[str, list[Lead]] = {}  # by listing page
         self.listed = self.finished = 0  # records, for the progress display
+        self.latest: deque[Position] = deque(maxlen=LATEST_RECORDS)  # finished, for the live view
         self._job = job
         self._owners: dict[int, list[tuple[int, Position]]] = {}  # of each own page, with their names' hashes
         self._shared_pages: set[int] = set()

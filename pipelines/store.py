@@ -10,4 +10,6 @@ class StorePipeline(RecordPipeline):
         # An optional field that the site does not state is no gap.
         record.gaps = {c: gap for c, gap in record.gaps.items() if c in wanted or gap.reason != "not_stated"}
         self.run.ledger.entries.save(item.entry)
-        item.list_state.finished += not item.is_for_gaps
+        if not item.is_for_gaps:
+            item.list_state.finished += 1
+            item.list_state.latest.append(item.entry.position)

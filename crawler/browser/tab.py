@@ -20,7 +20,9 @@ from crawler.browser.downloads import Downloads
 from crawler.browser.relay import Relay
 from crawler.browser.snapshot import Snapshot
 from crawler.browser.traffic import Traffic
+from crawler.live import tab_opened
 from extraction.documents.page import Page
+from harvest.halting import Brake
 from harvest.job import Start
 from pipelines.fetching import FetchFailed
 from pipelines.run import Run
@@ -42,11 +44,17 @@ class _State:
 
 class Tab:
     def __init__(
-        self, page: TabPage, relay: Relay, traffic: Traffic, downloads: Downloads, deadline: float
+        self,
+        page: TabPage,
+        relay: Relay,
+        traffic: Traffic,
+        downloads: Downloads,
+        deadline: float,
+        brake: Brake,
     ) -> None:
         self.traffic, self.deadline, self.without_secrets = traffic, deadline, downloads.without_secrets
         self.is_spinning = False  # the last wait ended with a sign of loading that its step brought up
-        self._page, self._relay = page, relay
+        self._page, self._relay, self._brake = page, relay, brake
         self._spinners_before = 0
         self._has_crashed = False
         page.on("crash", self._note_crash)
@@ -103,6 +111,8 @@ class Tab:
         )
 
     async def begin_step(self) -> None:
+        if self._brake.is_paused:
+            await self._brake.wait_while_paused()
         self._spinners_before = (await self._state()).spinners
         self.traffic.begin_step()
         for frame in self.frames:
@@ -177,7 +187,9 @@ async def open_tab(crawler: Crawler, run: Run, downloads: Downloads, start: Star
         await page.context.route("**", relay.route)
         await page.context.add_init_script(_scripts())
         await cookies.begin(start.url, run.credentials.cookies_for(start.url))
-        yield Tab(page, relay, traffic, downloads, crawler.settings.getfloat("OCHIBO_BROWSER_TIMEOUT"))
+        crawler.signals.send_catch_log(tab_opened, page=page)
+        deadline = crawler.settings.getfloat("OCHIBO_BROWSER_TIMEOUT")
+        yield Tab(page, relay, traffic, downloads, deadline, run.brake)
         await cookies.to_jar()
     except Error as error:
         said = downloads.without_secrets(error.message.partition("\n")[0])

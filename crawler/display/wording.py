@@ -23,7 +23,10 @@ def download(done: int, total: int) -> str:
 def spending(use: ModelUse) -> str:
     if use.cost_usd is None:
         return f"{plural(use.calls, 'model call')}, price unknown"
-    if 0 < use.cost_usd < 0.0001:
-        return f"{plural(use.calls, 'model call')}, under $0.0001"
-    digits = 4 if 0 < use.cost_usd < 1 else 2
-    return f"{plural(use.calls, 'model call')}, ${use.cost_usd:.{digits}f}"
+    return f"{plural(use.calls, 'model call')}, {dollars(use.cost_usd)}"
+
+
+def dollars(amount: float) -> str:
+    if 0 < amount < 0.0001:
+        return "under $0.0001"
+    return f"${amount:.{4 if 0 < amount < 1 else 2}f}"

@@ -88,10 +88,10 @@ class Bench:
 
     def begin(self, start, *options, **keys):
         self.write_job(start, **keys)
-        return self._spawn("crawl", "harvest", "-a", "job=job.json", *options)
+        return self.spawn("crawl", "harvest", "-a", "job=job.json", *options)
 
     def command(self, *words):
-        return self.finish(self._spawn(*words))
+        return self.finish(self.spawn(*words))
 
     def finish(self, process):
         try:
@@ -101,7 +101,7 @@ class Bench:
         assert "Traceback" not in said, said
         return Outcome(process.returncode, said, printed, self.out)
 
-    def _spawn(self, *words):
+    def spawn(self, *words):
         if not self.starts_cold:
             return ForkedCommand(words, self.folder, self.environment)
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
