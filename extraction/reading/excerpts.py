@@ -10,14 +10,20 @@ _PASSAGES_BEFORE = 2
 
 
 def around(passages: Sequence[Passage], span: Span) -> tuple[str, str]:
-    """An address is not in the text, so it is shown after its link's words."""
-    first, last = passages[span.first], passages[span.last]
-    if span.link is None:
-        before, after = first.text[: span.start], last.text[span.end :]
+    text = passages[span.first].text
+    if span.last > span.first:
+        before, after = text[: span.start], passages[span.last].text[span.end :]
+    elif (start := text.find(span.text, span.start)) >= 0:
+        before, after = text[:start], text[start + len(span.text) :]
     else:
-        head, words, after = first.text.partition(span.link.text) if span.link.text else (first.text, "", "")
-        before = f"{head}{words} → ".lstrip()
+        before, after = _around_link(text, span.link.text if span.link else "")
     return _before(passages, span.first, before), _after(passages, span.last, after)
+
+
+def _around_link(text: str, words: str) -> tuple[str, str]:
+    """A link's address, or an icon's name, is not in the text. It is shown after the link's words."""
+    end = text.find(words) + len(words) if words and words in text else len(text)
+    return f"{text[:end]} → ".lstrip(), text[end:]
 
 
 def _before(passages: Sequence[Passage], index: int, text: str) -> str:
