@@ -9,7 +9,9 @@ from scrapy.exporters import BaseItemExporter
 from scrapy.extensions.feedexport import FeedExporter
 
 from harvest.fields import Field
+from harvest.job import Language
 from outputs.csv_table import CsvTable
+from outputs.words import language_of
 from outputs.workbook import TableWorkbook
 from pipelines.base import run_of
 from pipelines.results import result_of
@@ -43,15 +45,17 @@ class _TableExporter(BaseItemExporter):
 
     _table: CsvTable | TableWorkbook
 
-    def __init__(self, file: BinaryIO, columns: Sequence[Field], **options: Any) -> None:
+    def __init__(self, file: BinaryIO, columns: Sequence[Field], language: Language, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         by_name = {column.path: column for column in columns}
         chosen = [by_name[name] for name in self.fields_to_export or () if name in by_name]
         self._file, self._columns = file, chosen or columns
+        self._language: Language = language
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: BinaryIO, **options: Any) -> Self:
-        return cls(file, run_of(crawler).job.columns, **options)
+        job = run_of(crawler).job
+        return cls(file, job.columns, language_of(job), **options)
 
     def export_item(self, item: Any) -> None:
         self._table.add(item)
@@ -68,4 +72,4 @@ class CsvExporter(_TableExporter):
 
 class WorkbookExporter(_TableExporter):
     def start_exporting(self) -> None:
-        self._table = TableWorkbook(self._file, self._columns)
+        self._table = TableWorkbook(self._file, self._columns, self._language)

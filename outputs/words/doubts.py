@@ -4,12 +4,21 @@ import re
 from functools import cache, lru_cache
 
 from harvest.job import Language
-from outputs.words.japanese_doubts import DOUBTS
+from outputs.words.japanese_doubts import DOUBTS, GAP_DETAILS
+
+_NEXT_PART = re.compile(r"; (?!add its host)")
 
 
 def doubt(review_text: str, language: Language) -> str:
     """Wording that is not known passes through."""
     return _in_japanese(review_text) if language == "ja" and review_text else review_text
+
+
+def gap_detail(detail: str, language: Language) -> str:
+    """A `Gap.detail`, part by part."""
+    if language != "ja" or not detail:
+        return detail
+    return "; ".join(map(_in_japanese, _NEXT_PART.split(detail)))
 
 
 @lru_cache(maxsize=1024)
@@ -24,5 +33,5 @@ def _in_japanese(text: str) -> str:
 def _patterns() -> list[tuple[re.Pattern[str], str]]:
     return [
         (re.compile("(.*?)".join(map(re.escape, english.split("{}"))), re.DOTALL), japanese)
-        for english, japanese in DOUBTS.items()
+        for english, japanese in (DOUBTS | GAP_DETAILS).items()
     ]

@@ -4,19 +4,29 @@ _WEAK = "内蔵のAIは取り違えることがよくあります。"
 
 DOUBTS = {
     # Corrections
-    "The source has changed since this cell was corrected.": "このセルを修正した後に、出典の内容が変わりました。",
+    "The source has changed since this cell was corrected.": (
+        "このセルを修正した後に、出典の内容が変わりました。"
+    ),
     'The source has changed since this cell was corrected{}"{}".': (
         "このセルを修正した後に、出典の内容が変わりました。現在の記載は「{1}」です。"
     ),
-    "The source has changed since this cell was corrected{}": "このセルを修正した後に、出典の内容が変わりました。",
+    "The source has changed since this cell was corrected{}": (
+        "このセルを修正した後に、出典の内容が変わりました。"
+    ),
     # Reading
     "The page cuts this text short.": "ページ上で文が途中までしか表示されていません。",
     "The page shows this value struck out.": "ページ上でこの値に取り消し線が引かれています。",
-    "It was read by OCR, which makes mistakes.": "画像から文字認識（OCR）で読んだため、誤りがあるかもしれません。",
+    "It was read by OCR, which makes mistakes.": (
+        "画像から文字認識（OCR）で読んだため、誤りがあるかもしれません。"
+    ),
     'The model also gave "{}".': "AIは「{}」も候補に挙げました。",
-    'The model gave "{}", which is the text of several links.': "AIが挙げた「{}」という名前のリンクが複数あります。",
+    'The model gave "{}", which is the text of several links.': (
+        "AIが挙げた「{}」という名前のリンクが複数あります。"
+    ),
     'Sources disagree: {} says "{}".': "出典によって値が異なります。{} には「{}」とあります。",
-    'The page labels "{}" as {}; the model read "{}".': "ページでは「{}」が {} とされていますが、AIは「{}」と読みました。",
+    'The page labels "{}" as {}; the model read "{}".': (
+        "ページでは「{}」が {} とされていますが、AIは「{}」と読みました。"
+    ),
     'The page labels "{}" as {}; the model did not find it.': (
         "ページでは「{}」が {} とされていますが、AIは見つけられませんでした。"
     ),
@@ -31,7 +41,9 @@ DOUBTS = {
     "The page lists more items than the model gave.": "ページには、AIが挙げたよりも多くの項目があります。",
     "As a whole, the schema does not allow it: {}.": "行全体として、項目の定義に合いません（{}）。",
     # Rules
-    "The model read this page differently from the pages like it.": "AIはこのページを、同じ形式のほかのページとは違うように読みました。",
+    "The model read this page differently from the pages like it.": (
+        "AIはこのページを、同じ形式のほかのページとは違うように読みました。"
+    ),
     "A rule read it, learned from readings by the embedded model that no label confirms.": (
         "ルールで読みましたが、その元になった内蔵AIの読み取りには、項目名による裏付けがありません。"
     ),
@@ -43,7 +55,9 @@ DOUBTS = {
     "The source does not name this record, and nothing shows that it is about this one alone.": (
         "出典にこの案件の名前がなく、この案件だけについての記載かどうか分かりません。"
     ),
-    'The source does not name this record, and is headed "{}".': "出典にこの案件の名前がなく、見出しは「{}」です。",
+    'The source does not name this record, and is headed "{}".': (
+        "出典にこの案件の名前がなく、見出しは「{}」です。"
+    ),
     "Several records share this page, and it does not say which of them the value is for.": (
         "複数の案件に共通のページで、どの案件の値かが書かれていません。"
     ),
@@ -51,38 +65,83 @@ DOUBTS = {
         "同じ名前の案件が複数あり、出典も複数の案件を扱っています。"
     ),
     "The source has several rows for this record.": "出典に、この案件の行が複数あります。",
-    "The source covers several years or rounds of this record.": "出典は、この案件の複数の年度や回を扱っています。",
-    "The model gave this value to the tool, which only repeated it.": "AIがツールに渡した値が、そのまま返されただけです。",
+    "The source covers several years or rounds of this record.": (
+        "出典は、この案件の複数の年度や回を扱っています。"
+    ),
+    "The model gave this value to the tool, which only repeated it.": (
+        "AIがツールに渡した値が、そのまま返されただけです。"
+    ),
     # Dates and times
     "midnight was read as the end of the day": "「midnight」をその日の終わりとして読みました。",
-    "午前12時 was read as noon, but may mean midnight": "「午前12時」を正午として読みましたが、深夜0時かもしれません。",
-    "the time zone {} has no single offset, and was left out": "タイムゾーン {} は時差が一つに決まらないため、省きました。",
+    "午前12時 was read as noon, but may mean midnight": (
+        "「午前12時」を正午として読みましたが、深夜0時かもしれません。"
+    ),
+    "the time zone {} has no single offset, and was left out": (
+        "タイムゾーン {} は時差が一つに決まらないため、省きました。"
+    ),
     "no time of day is stated": "時刻の記載がありません。",
     "the end was read as a time on the next day": "終了時刻を翌日の時刻として読みました。",
     "{} does not fall on the weekday that is written": "{} は、書かれている曜日と合いません。",
-    "the text gives the start of a period, and no end": "期間の開始だけが書かれていて、終了の記載がありません。",
-    "the text gives the end of a period, and no start": "期間の終了だけが書かれていて、開始の記載がありません。",
+    "the text gives the start of a period, and no end": (
+        "期間の開始だけが書かれていて、終了の記載がありません。"
+    ),
+    "the text gives the end of a period, and no start": (
+        "期間の終了だけが書かれていて、開始の記載がありません。"
+    ),
     "the text holds {} dates; the last was taken": "日付が{}個あり、最後に書かれたものを採りました。",
     "the text holds {} dates; the latest was taken": "日付が{}個あり、最も遅いものを採りました。",
     "the text holds {} dates; the earliest was taken": "日付が{}個あり、最も早いものを採りました。",
     "the year {} is unlikely": "{}年という年は不自然です。",
     "the year {} was read as {}": "「{}」年を{}年として読みました。",
-    "{}年 was read as {}, but may be the year of an era": "「{}年」を{}年として読みましたが、和暦かもしれません。",
+    "{}年 was read as {}, but may be the year of an era": (
+        "「{}年」を{}年として読みましたが、和暦かもしれません。"
+    ),
     "{} does not fit date_order: {}": "「{}」は、設定された年月日の順（{}）に合いません。",
     "{} was read month first": "「{}」を月、日の順として読みました。",
-    "{} was read month first, as the page is in {}; set date_order": "ページの言語（{1}）から、「{0}」を月、日の順として読みました。",
-    "{} was read day first, as the page is in {}; set date_order": "ページの言語（{1}）から、「{0}」を日、月の順として読みました。",
-    "{} was read year first, as the page is in {}; set date_order": "ページの言語（{1}）から、「{0}」を年から始まる日付として読みました。",
+    "{} was read month first, as the page is in {}; set date_order": (
+        "ページの言語（{1}）から、「{0}」を月、日の順として読みました。"
+    ),
+    "{} was read day first, as the page is in {}; set date_order": (
+        "ページの言語（{1}）から、「{0}」を日、月の順として読みました。"
+    ),
+    "{} was read year first, as the page is in {}; set date_order": (
+        "ページの言語（{1}）から、「{0}」を年から始まる日付として読みました。"
+    ),
     # Numbers and addresses
     "the text holds several numbers; the sum of money was taken": "数値が複数あり、金額を採りました。",
     "the text holds {} numbers; the smallest was taken": "数値が{}個あり、最も小さいものを採りました。",
     "the text holds {} numbers; the largest was taken": "数値が{}個あり、最も大きいものを採りました。",
-    "{} was read as {}; its mark may mean either": "「{}」を {} として読みました。記号は小数点とも桁区切りとも取れます。",
+    "{} was read as {}; its mark may mean either": (
+        "「{}」を {} として読みました。記号は小数点とも桁区切りとも取れます。"
+    ),
     "{} was read as one number": "{} を一つの数値として読みました。",
     'the "{}" in {} may be a scale or a unit': "{1} の「{0}」は、桁の略記とも単位とも取れます。",
-    "割 counts tenths; the number was left as it is written": "「割」は換算せず、書かれた数値のままにしました。",
-    "the amount is in {}, and the field asks for {}": "金額の通貨は {} ですが、この項目は {} を求めています。",
+    "割 counts tenths; the number was left as it is written": (
+        "「割」は換算せず、書かれた数値のままにしました。"
+    ),
+    "the amount is in {}, and the field asks for {}": (
+        "金額の通貨は {} ですが、この項目は {} を求めています。"
+    ),
     "the number does not look like a sum of money": "この数値は金額ではないようです。",
     'the word "at" was read as @': "「at」を @ として読みました。",
     "the text holds {} addresses; the first was taken": "アドレスが{}個あり、最初のものを採りました。",
+}
+
+GAP_DETAILS = {
+    "the run stopped before this record was finished": "この行を調べ終える前に実行が止まりました",
+    "the linked page is about something else": "リンク先は別の内容のページでした",
+    "its page is shared, and only its own part counts": "共通のページのため、この案件の部分だけを読みました",
+    "of {}, only the part about this record was read": "{} は、この案件の部分だけを読みました",
+    "its page is on another site, whose links are followed only under `allow`": (
+        "別のサイトのページのため、その先のリンクは開いていません"
+    ),
+    "{} is on another site; add its host to `allow`": "{} は別のサイトのため、開いていません",
+    "{} was not opened, as a sample or another round": "{} は記入例か別の回のものとみて、開いていません",
+    "{} was not used, because {}": "{} は使いませんでした（{}）",
+    "links were left after gaps.steps ({})": "開くページ数の上限（{}）に達し、未確認のリンクが残りました",
+    "links were left beyond gaps.depth ({})": "たどる深さの上限（{}）より先のリンクは開いていません",
+    "links were not opened, since such links never gave it for other records": (
+        "ほかの案件で値が見つからなかった種類のリンクは開いていません"
+    ),
+    "the schema does not allow it: {}": "項目の定義に合いません（{}）",
 }

@@ -1,0 +1,63 @@
+"""The Coverage sheet: what the verdict rests on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from harvest.job import Language
+from harvest.summary import Listing, Summary
+from outputs.words import stop_name, verdict
+from outputs.words.phrase import Phrase
+from outputs.workbook.book import Book
+from outputs.workbook.links import link_to
+from outputs.workbook.page import Page
+from outputs.workbook.wording import Tab, column_headers
+
+_HEADERS = ("Listing", "Found", "Stated total", "Pages", "Duplicates", "Screened out", "How it ended")
+_WIDTHS = (52, 13, 17, 13, 15, 17, 40)
+_MOST_LISTED = 50_000
+
+_LISTS = Phrase("The lists that were read", "読んだ一覧")
+_FAILURES = Phrase("Pages that could not be fetched or read", "取得または読み取りができなかったページ")
+_REASONS = Phrase("Reasons, for whoever runs the job", "判定の理由（実行担当者向け、英語）")
+_WARNINGS = Phrase("Warnings, for whoever runs the job", "警告（実行担当者向け、英語）")
+_NOT_STATED = Phrase("not stated", "記載なし")
+_ABOUT = Phrase("about {total:,}", "約{total:,}")
+_MORE = Phrase("{n:,} more [is|are] in summary.json.", "残りの{n:,}件は summary.json にあります。")
+
+
+def write_coverage(book: Book, summary: Summary) -> None:
+    language, page = book.language, Page(book, Tab.COVERAGE, _WIDTHS)
+    page.line(verdict(summary, language)[0], summary.status, padding=12)
+    page.heading(_LISTS(language))
+    page.row(column_headers(_HEADERS, language), ["header", *["figure title"] * 5, "header"], padding=4)
+    for listing in summary.listings[:_MOST_LISTED]:
+        page.row(_listing_row(listing, language), ["body", *["figure"] * 5, "body"])
+    _say_more(page, summary.listings, language)
+    if summary.failures:
+        page.heading(_FAILURES(language))
+    for failure in summary.failures[:_MOST_LISTED]:
+        page.row([link_to(failure.url), failure.reason], ["body", "body"], spreads=True)
+    _say_more(page, summary.failures, language)
+    for heading, lines in ((_REASONS, summary.reasons), (_WARNINGS, summary.warnings)):
+        if lines:
+            page.heading(heading(language))
+        for line in lines[:_MOST_LISTED]:
+            page.line(line)
+        _say_more(page, lines, language)
+    page.grid.worksheet.set_landscape()
+    page.close()
+
+
+def _listing_row(listing: Listing, language: Language) -> list[Any]:
+    total: object = listing.stated_total
+    if total is None:
+        total = _NOT_STATED(language)
+    elif listing.stated_total_exact is False:
+        total = _ABOUT(language, total=total)
+    counts = (listing.pages, listing.duplicates, listing.screened_out)
+    return [link_to(listing.url), listing.found, total, *counts, stop_name(listing.stop, language)]
+
+
+def _say_more(page: Page, entries: Sequence[object], language: Language) -> None:
+    if len(entries) > _MOST_LISTED:
+        page.line(_MORE(language, n=len(entries) - _MOST_LISTED), "quiet")

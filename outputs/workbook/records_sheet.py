@@ -1,0 +1,104 @@
+"""The first sheet: the table alone, with its cells marked, and each row linked to its evidence."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from harvest.fields import required_columns
+from harvest.records import Cell, Record
+from outputs.change_wording import clipped
+from outputs.result import Result
+from outputs.values import as_text, value_at
+from outputs.words import doubt, gap_reason, method_name
+from outputs.workbook import wording
+from outputs.workbook.book import Book
+from outputs.workbook.changes_sheet import Changed
+from outputs.workbook.links import Link, link_to
+from outputs.workbook.looks import MISSING_BORDER
+from outputs.workbook.sheet import Column
+from outputs.workbook.table import Marking, Table
+from outputs.workbook.wording import SHEET_NAMES, Tab
+
+IDENTITY = (Column("_id", "quiet"), Column("_url", "quiet", widest=70))
+_MARK = Column("_mark")
+_INFERRED, _ADDED = Marking("inferred"), Marking("changed")
+_MARKED_METHODS = ("correction", "inferred")
+
+
+class RecordsSheet:
+    def __init__(self, book: Book, result: Result, changed: Changed) -> None:
+        job = result.job
+        self.marks: Counter[str] = Counter()
+        self._book, self._language, self._changed = book, book.language, changed
+        self._places = {column.path: place for place, column in enumerate(job.columns)}
+        self._required = {path: self._places[path] for path in required_columns(job.fields)}
+        name, after = SHEET_NAMES[Tab.RECORDS](book.language), (*IDENTITY, _MARK)
+        self._table = Table(book, name, Tab.RECORDS, job.columns, after, (), result.summary.records)
+        self._table.sheet.printed_columns = len(self._places) + 1
+        self._table.add_note(0, len(self._places), wording.ID_NOTE(book.language))
+        self._table.add_note(0, len(self._places) + 2, wording.MARK_NOTE(book.language))
+
+    def add(self, record: Record, row: Mapping[str, Any], evidence_range: str) -> None:
+        values = [value_at(row, path) for path in self._places]
+        markings = self._markings(record, values)
+        for marking in markings.values():
+            self.marks[marking.mark] += 1
+        values += (Link(record.id, evidence_range) if evidence_range else record.id, link_to(record.url))
+        self._table.add(values, markings)
+
+    def close(self) -> None:
+        self._table.close()
+        choices = [wording.WANTED(self._language), wording.UNWANTED(self._language)]
+        boxed = {"type": "blanks", "format": self._book.workbook.add_format(MISSING_BORDER)}
+        place_of_mark = len(self._places) + 2
+        for grid in self._table.sheet.grids:
+            if last := grid.rows - 1:
+                drop_down = {"validate": "list", "source": choices}
+                grid.worksheet.data_validation(1, place_of_mark, last, place_of_mark, drop_down)
+                for place in self._required.values():
+                    grid.worksheet.conditional_format(1, place, last, place, boxed)
+
+    def _markings(self, record: Record, values: list[Any]) -> dict[int, Marking]:
+        """From the lightest mark to the weightiest, which replaces it."""
+        language, places = self._language, self._places
+        notable = [
+            (places[path], cell)
+            for path, cell in record.cells.items()
+            if (cell.review or (cell.evidence and cell.evidence[0].method in _MARKED_METHODS))
+            and path in places
+        ]
+        markings = {place: _INFERRED for place, _ in notable}
+        if record.id in self._changed.added:
+            markings[len(places)] = _ADDED
+        for path, old in self._changed.before.get(record.id, ()):
+            if path in places:
+                markings[places[path]] = Marking("changed", wording.WAS(language, old=old))
+        for place, cell in notable:
+            if cell.review:
+                markings[place] = Marking("review", f"{doubt(cell.review, language)}\n{self._source(cell)}")
+            elif cell.evidence[0].method == "correction":
+                markings[place] = Marking("corrected", method_name("correction", language))
+        for path, place in self._required.items():
+            if values[place] is None and not (path in record.cells and place in markings):
+                reason = record.gaps[path].reason if path in record.gaps else ""
+                markings[place] = Marking("missing", gap_reason(reason, language))
+        return markings
+
+    def _source(self, cell: Cell) -> str:
+        return "".join(
+            wording.SOURCE(self._language, quote=clipped(as_text(part.quote), 200), url=part.url)
+            for part in cell.evidence[:1]
+        )
+
+
+def write_unwanted(book: Book, result: Result) -> None:
+    """The sheet exists only if there is such a row."""
+    job, table = result.job, None
+    for record in result.unwanted():
+        name = SHEET_NAMES[Tab.UNWANTED](book.language)
+        table = table or Table(book, name, Tab.UNWANTED, job.columns, (*IDENTITY, _MARK))
+        row = record.row(job.fields)
+        values = [value_at(row, column.path) for column in job.columns]
+        table.add([*values, record.id, link_to(record.url), wording.UNWANTED(book.language)], {})
+    if table:
+        table.close()
