@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -129,7 +130,7 @@ class _Index:
         folded = [folding(passage.text) for passage in self._passages]
         self._text = "".join(folded)
         self._starts = list(accumulate(map(len, folded), initial=0))
-        self._origins: dict[int, list[int]] = {}
+        self._origins: dict[int, array[int]] = {}
 
     def find(self, quote: str) -> Iterator[Span]:
         needle = self._folding(quote)
@@ -157,7 +158,7 @@ class _Index:
         index = bisect_right(self._starts, at) - 1
         if index not in self._origins:
             text = self._passages[index].text
-            self._origins[index] = [n for n, char in enumerate(text) for _ in self._folding(char)]
+            self._origins[index] = array("I", (n for n, char in enumerate(text) for _ in self._folding(char)))
         return index, self._origins[index][at - self._starts[index]]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from extraction.documents.page import Page
+from extraction.documents.parsing import without_half_pairs
 
 _ASSIGNMENT = re.compile(
     r"""(?:window\.|window\[["']|\b(?:var|let|const)\s+)([\w$.]+)(?:["']\])?\s*=\s*(?=\{\s*"|\[\s*[\[{])"""
@@ -18,7 +19,7 @@ _MOST_ASSIGNMENTS = 20
 def embedded_values(page: Page) -> Iterator[tuple[str, str, Any]]:
     """Each JSON value in the page's scripts, with a name that lasts from page to page and its location."""
     for script in page.root.iter("script"):
-        text, kind = script.text or "", script.get("type", "").lower()
+        text, kind = without_half_pairs(script.text or ""), script.get("type", "").lower()
         if "[" not in text and "json" not in kind and text.count("{") < 3:
             continue
         if "json" not in kind:

@@ -1,10 +1,8 @@
 """RSS, RDF and Atom feeds, and sitemaps."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from html.entities import name2codepoint
 
 from lxml import etree
 
@@ -12,14 +10,13 @@ from crawler.listing.candidate import Candidate
 from extraction.documents.data import data_passages
 from extraction.documents.document import Block, Passage
 from extraction.documents.page import Page
+from extraction.documents.parsing import parse_feed
 
 SIGNATURE = json.dumps({"in": "xml"})
 
 _ENTRY_NAMES = {"rss": "item", "RDF": "item", "feed": "entry", "urlset": "url"}
 _VALUE_ATTRIBUTES = ("href", "url", "term")
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_DECLARATION = re.compile(r"^\s*<\?xml[^>]*\?>")
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\w+;)(?:(\w+);)?", re.S)
 
 
 class Feed(Candidate):
@@ -82,22 +79,7 @@ def is_empty_feed(page: Page) -> bool:
 
 
 def _parse(page: Page, recover: bool = True) -> etree._Element | None:
-    if page.kind != "xml":
-        return None
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, recover=recover)
-    text = _AMPERSAND.sub(_escape, _DECLARATION.sub("", page.text))
-    try:
-        return etree.fromstring(text.encode(errors="replace"), parser)
-    except etree.XMLSyntaxError:
-        return None
-
-
-def _escape(match: re.Match[str]) -> str:
-    """Feeds are full of bare ampersands and HTML's entities, at which a parser drops text."""
-    name = match[1]
-    if match[0].startswith("<") or name == "apos":
-        return match[0]
-    return f"&#{name2codepoint[name]};" if name in name2codepoint else f"&amp;{match[0][1:]}"
+    return parse_feed(page.text, recover)[0] if page.kind == "xml" else None
 
 
 def _name(element: etree._Element) -> str:

@@ -122,13 +122,17 @@ def leaves(value: Any, prefix: str = "", depth: int = 0) -> Iterator[tuple[str, 
 
 def find_records(value: Any, where: str = "$") -> list[Records]:
     found = dict.fromkeys(_record_keys(value, ()))
-    lists = [records for keys in found if (records := records_at(value, keys, where))]
-    groupings = {outer.keys for outer in lists for inner in lists if _merely_groups(outer, inner)}
-    for records in lists:
-        is_part = any(_is_inside(records, outer) and outer.keys not in groupings for outer in lists)
+    lists = {keys: records for keys in found if (records := records_at(value, keys, where))}
+    outers = {
+        keys: [lists[keys[:n]] for n, key in enumerate(keys) if key == "*" and keys[:n] in lists]
+        for keys in lists
+    }
+    groupings = {outer.keys for keys in lists for outer in outers[keys] if _merely_groups(outer, lists[keys])}
+    for records in lists.values():
+        is_part = any(outer.keys not in groupings for outer in outers[records.keys])
         is_named_furniture = any(map(_FURNITURE_KEY.search, records.keys))
         records.is_furniture = is_part or records.keys in groupings or is_named_furniture
-    return lists
+    return list(lists.values())
 
 
 def records_at(value: Any, keys: Sequence[str], where: str = "$") -> Records | None:
@@ -217,13 +221,9 @@ def _is_header(first: list[Any], others: list[list[Any]]) -> bool:
     return any(all(any(map(str.isdigit, str(cell))) for cell in column) for column in columns)
 
 
-def _is_inside(inner: Records, outer: Records) -> bool:
-    return inner.keys[: len(outer.keys) + 1] == (*outer.keys, "*")
-
-
 def _merely_groups(outer: Records, inner: Records) -> bool:
     """Sections with a name and little else, each holding some of the real records."""
-    if not _is_inside(inner, outer) or len(inner.values) <= len(outer.values):
+    if len(inner.values) <= len(outer.values):
         return False
     group, record = outer.values[0][1], inner.values[0][1]
     inner_key = ".".join(inner.keys[len(outer.keys) + 1 :])

@@ -11,6 +11,7 @@ from extraction.documents.data import data_passages
 from extraction.documents.document import Document, Passage
 from extraction.documents.markup import render, tidy
 from extraction.documents.page import Page
+from extraction.documents.parsing import without_half_pairs
 from extraction.grounding import fold
 
 _FURNITURE_ROLES = frozenset(["navigation", "search", "menu", "menubar", "dialog", "alertdialog"])
@@ -89,12 +90,14 @@ def _is_mostly_links(element: HtmlElement) -> bool:
 
 
 def _embedded(page: Page) -> Iterator[Passage]:
+    headings = None
     for script in page.root.iterfind(".//script[@type='application/ld+json']"):
         try:
-            data = json.loads(script.text or "", strict=False)
+            data = json.loads(without_half_pairs(script.text or ""), strict=False)
         except (ValueError, RecursionError):
             continue
-        headings = " ".join(tidy(heading.text_content()) for heading in page.root.iter("h1"))
+        if headings is None:
+            headings = fold(" ".join(tidy(heading.text_content()) for heading in page.root.iter("h1")))
         for path, item in _items(data):
             if _is_about_the_page(item, headings):
                 for passage in data_passages(page, item, f"{page.xpath_of(script)} {path}", "embedded"):
@@ -116,4 +119,4 @@ def _is_about_the_page(item: Any, headings: str) -> bool:
     types = set(map(str, declared if isinstance(declared, list) else [declared]))
     is_publisher = not types.isdisjoint(["Organization", "Corporation", "Person"])
     name = fold(str(item.get("name") or ""))
-    return not types <= _SITE_WIDE_TYPES and (not is_publisher or (bool(name) and name in fold(headings)))
+    return not types <= _SITE_WIDE_TYPES and (not is_publisher or (bool(name) and name in headings))

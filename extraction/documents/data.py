@@ -9,13 +9,13 @@ from html.entities import html5
 from typing import Any
 
 from extraction.documents.document import Link, Passage, Role
+from extraction.documents.limits import DEEPEST_JSON
 from extraction.documents.markup import render, tidy
 from extraction.documents.page import Page
 
 _ADDRESS = re.compile(r"(?:https?:/)?/\S+")
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br\s*/?>", re.I)
 _ENTITY = re.compile(r"&(?:#\d+|#x[\da-f]+|[a-z]+);", re.I)
-_DEEPEST = 12
 
 
 def json_path(parent: str, key: str | int) -> str:
@@ -35,7 +35,7 @@ def _unescaped(entity: re.Match[str]) -> str:
 def _passages(
     page: Page, value: Any, where: str, keys: tuple[str, ...], role: Role, depth: int
 ) -> Iterator[Passage]:
-    if depth > _DEEPEST or value is None:
+    if depth > DEEPEST_JSON or value is None:
         return
     if isinstance(value, dict):
         for key, child in value.items():
@@ -46,8 +46,7 @@ def _passages(
     else:
         label = ".".join(keys)
         text = tidy(value.encode(errors="replace").decode()) if isinstance(value, str) else json.dumps(value)
-        if _MARKUP.search(text):
-            fragment = Page.from_text(page.base_url, text)
+        if _MARKUP.search(text) and (fragment := Page.from_text(page.base_url, text)).kind == "html":
             for passage in render(fragment, [fragment.root]):
                 kept = passage.role if passage.role in ("struck", "image") else role
                 yield replace(passage, where=where, label=label, slot=label, role=kept)

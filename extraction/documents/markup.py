@@ -21,7 +21,6 @@ _INLINE = frozenset(
 )
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\u200b\u2060\ufeff\xad]")
-_CUT_SHORT = re.compile(r"\s*(?:\.\.\.|…+)$")
 _STRIPE = re.compile(r"(?:\w+[-_])?(?:odd|even|alt|first|last)(?:[-_]?row)?|active|clearfix", re.I)
 _CONTAINERS = frozenset(["div", "section", "table", "ul", "dl"])
 _VARYING = re.compile(r"\d+")
@@ -188,7 +187,7 @@ class _Renderer:
     def _close_link(self, element: HtmlElement, passages_before: int) -> None:
         url, begin = self._anchors.pop()
         text, title = tidy("".join(self._words[begin:])), tidy(element.get("title", ""))
-        if _CUT_SHORT.search(text) and title.startswith(_CUT_SHORT.sub("", text)):
+        if text.endswith(("...", "…")) and title.startswith(text.removesuffix("...").rstrip("…").rstrip()):
             self._words[begin:], text = [title], title
         if not text and any(p.role != "image" for p in self._passages[passages_before:]):
             return

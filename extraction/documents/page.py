@@ -1,6 +1,5 @@
 """A fetched or saved page, decoded and parsed at most once."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -13,8 +12,10 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 from w3lib.url import safe_url_string
 
+from extraction.documents import limits
 from extraction.documents.encoding import decode
 from extraction.documents.nesting import unnest
+from extraction.documents.parsing import load_json, parse_feed
 from extraction.documents.tables import Grid
 
 PageKind = Literal["html", "json", "xml", "file"]
@@ -26,6 +27,10 @@ _MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|table|p|a|ul|li|tr|h[1-6]
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
 _PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9_-][A-Za-z0-9_.-]*)+/?")
 _PLAIN_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?::\d{2,5})?(?=/)")
+_JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:[\[{"]|(?:-?[\d.]+|true|false|null)\s*,))')
+_ROWSPAN = re.compile("owspan|OWSPAN|owSpan")
+_BLANK = "<html><body></body></html>"
+_SNIFFED = 20_000
 _XPATH_NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
@@ -56,37 +61,85 @@ class Page:
 
     @cached_property
     def kind(self) -> PageKind:
-        """By content first, since servers declare types carelessly."""
+        """A page past a limit counts as a file: nothing reads part of it, and the file reader refuses it."""
+        return "file" if self.excess else self._form
+
+    @cached_property
+    def excess(self) -> str | None:
+        """The limit that the page is past, as a reason for refusing it."""
         if self.body.startswith(_FILE_SIGNATURES):
+            return None
+        if size := limits.too_large(len(self.body)):
+            beginning = Page(self.url, self.body[:_SNIFFED], self.headers)
+            return size if beginning._form != "file" or _JSON_START.match(beginning.text) else None
+        if self._form == "xml":
+            return limits.too_many_elements(self.text, limits.MOST_DATA_ITEMS) or self._xml_excess()
+        if self._form == "json":
+            fragments = limits.long_fragments(self.text, self.json)
+            return next(filter(None, (Page.from_text(self.url, each).excess for each in fragments)), None)
+        return self._data[1] or (self._html_excess() if self._form == "html" else None)
+
+    def _xml_excess(self) -> str | None:
+        if self.text.count("<") < limits.FEW_TAGS:
+            return None
+        root, depth = parse_feed(self.text)
+        return depth or (None if root is None else limits.paths_too_long(root))
+
+    def _html_excess(self) -> str | None:
+        if self.text.count("<") < limits.FEW_TAGS and len(self.text) < limits.MOST_DATA_ITEMS:
+            return limits.too_many_merged_cells(self._tree[0]) if _ROWSPAN.search(self.text) else None
+        return (
+            limits.too_many_elements(self.text, limits.MOST_HTML_ELEMENTS)
+            or self._tree[1]
+            or limits.paths_too_long(self._tree[0])
+            or limits.too_many_merged_cells(self._tree[0])
+            or limits.too_much_script_data(self._tree[0])
+        )
+
+    @cached_property
+    def _form(self) -> PageKind:
+        """By content first, since servers declare types carelessly."""
+        if self.body.startswith(_FILE_SIGNATURES) or len(self.body) > limits.MOST_BYTES:
             return "file"
         if self.json is not None:
             return "json"
         if _XML_LIST.match(self.text[:2000]):
             return "xml"
-        is_html = _MARKUP.search(self.text[:20_000]) or "html" in self.headers.get("content-type", "")
+        is_html = _MARKUP.search(self.text[:_SNIFFED]) or "html" in self.headers.get("content-type", "")
         return "html" if is_html else "file"
 
-    @cached_property
+    @property
     def json(self) -> Any:
         """The parsed body if it is a JSON object or array, else None."""
-        if not self.text[:200].lstrip().startswith(("{", "[")):
-            return None
+        return self._data[0]
+
+    @cached_property
+    def _data(self) -> tuple[Any, str | None]:
+        if len(self.body) > limits.MOST_BYTES or not self.text[:200].lstrip().startswith(("{", "[")):
+            return None, None
+        if excess := limits.json_excess(self.text):
+            return None, excess if _JSON_START.match(self.text) else None
         try:
-            return json.loads(self.text)
-        except (ValueError, RecursionError):
-            return None
+            return load_json(self.text), None
+        except ValueError:
+            return None, None
 
     @cached_property
     def root(self) -> HtmlElement:
         """The HTML tree, without comments. Shared by every reader of the page, so never change it."""
+        return self._tree[0] if self.kind == "html" else html.document_fromstring(_BLANK)
+
+    @cached_property
+    def _tree(self) -> tuple[HtmlElement, str | None]:
         parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-        markup = _EARLY_END.sub("", self.text).replace("\0", "") if self.kind == "html" else ""
+        markup = _EARLY_END.sub("", self.text).replace("\0", "")
         try:
             root = html.document_fromstring(markup.encode(errors="replace"), parser)
         except etree.ParserError:
-            return html.document_fromstring("<html><body></body></html>")
-        unnest(root)
-        return root
+            return html.document_fromstring(_BLANK), None
+        if not (depth := limits.too_deep(parser)):
+            unnest(root)
+        return root, depth
 
     @cached_property
     def base_url(self) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-_WIDEST_SPAN = 100
+WIDEST_SPAN = 100
 _LONGEST_HEADER = 60
 _TALLEST_HEAD = 4
 COLUMN_NAME = re.compile(
@@ -48,7 +48,7 @@ class Grid:
                 while column in places:
                     column += 1
                 down = span_of(cell, "rowspan")
-                for _ in range(min(span_of(cell, "colspan"), _WIDEST_SPAN)):
+                for _ in range(min(span_of(cell, "colspan"), WIDEST_SPAN)):
                     places[column] = cell
                     if down > 1:
                         carried[column] = (cell, down - 1)

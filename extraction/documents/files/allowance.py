@@ -4,6 +4,12 @@ import math
 import time
 from dataclasses import dataclass
 
+from extraction.documents.files.file import Unreadable
+
+MOST_PDF_PAGES = 2000
+MOST_CELLS = 300_000  # filled cells, or lines and paragraphs
+MOST_CHARACTERS = 20_000_000
+
 
 @dataclass
 class Allowance:
@@ -14,3 +20,8 @@ class Allowance:
     @property
     def seconds(self) -> float:
         return self.deadline - time.monotonic()
+
+
+def check_count(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise Unreadable(f"it has more than {most:,} {what}", "split it into smaller files")

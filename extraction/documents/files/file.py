@@ -26,6 +26,10 @@ class Unreadable(UserError):
         return f"{self.reason}; {self.remedy}"
 
 
+class OutOfMemory(Unreadable):
+    """It may yet be read with more."""
+
+
 def locked() -> Unreadable:
     return Unreadable("it is locked with a password", "ask its publisher for a copy without one")
 

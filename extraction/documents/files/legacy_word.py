@@ -42,6 +42,7 @@ def _as_docx(office: str, body: bytes, allowance: Allowance) -> bytes:
         run(
             [office, profile, "--headless", "--convert-to", "docx", "--outdir", folder, str(source)],
             allowance,
+            megabytes=1024,  # it maps far more than it uses
         )
         return source.with_suffix(".docx").read_bytes()
 

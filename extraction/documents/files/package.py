@@ -10,12 +10,19 @@ from extraction.documents.files.file import Unreadable
 
 Element = etree._Element
 
-_LARGEST_PART = 300_000_000
+_LARGEST_PART = 200_000_000
 
 
 def parse_xml(markup: bytes, recover: bool = False) -> Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, recover=recover)
-    return etree.fromstring(markup, parser)
+    try:
+        return etree.fromstring(markup, parser)
+    except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from None
+        if "Excessive depth" in str(error):
+            raise Unreadable("its elements are nested more than 256 deep", "save it as a PDF") from None
+        raise
 
 
 def name_of(element: Element) -> str:

@@ -3,7 +3,10 @@
 import math
 import os
 import subprocess
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 
 from extraction.documents.files.allowance import Allowance
 from extraction.documents.files.file import Unreadable
@@ -21,17 +24,23 @@ def bare_environment() -> dict[str, str]:
 
 
 def out_of_time() -> Unreadable:
-    return Unreadable("time ran out", "allow more time for each file, or split the file")
+    return Unreadable("time ran out", "split it into smaller files")
 
 
-def run(command: Sequence[str], allowance: Allowance, given: bytes = b"") -> bytes:
+def run(command: Sequence[str], allowance: Allowance, given: bytes = b"", megabytes: int = 400) -> bytes:
     seconds = allowance.seconds
     if seconds <= 0:
         raise out_of_time()
     timeout = None if math.isinf(seconds) else seconds
+    limit = partial(_limit_memory, megabytes * 2**20) if sys.platform == "linux" else None
     try:
         done = subprocess.run(
-            command, input=given, capture_output=True, timeout=timeout, env=bare_environment()
+            command,
+            input=given,
+            capture_output=True,
+            timeout=timeout,
+            env=bare_environment(),
+            preexec_fn=limit,
         )
     except subprocess.TimeoutExpired:
         raise out_of_time() from None
@@ -40,3 +49,11 @@ def run(command: Sequence[str], allowance: Allowance, given: bytes = b"") -> byt
         reason = f"{command[0]} failed on it ({said or f'exit code {done.returncode}'})"
         raise Unreadable(reason, "check that it opens, and save it again as a PDF")
     return done.stdout
+
+
+def _limit_memory(limit: int) -> None:
+    """In place of the worker's own limit, which a converter would inherit."""
+    import resource
+
+    with suppress(ValueError):  # a lower limit is already in force
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))

@@ -4,7 +4,7 @@ import math
 import time
 
 from extraction.documents.document import Document
-from extraction.documents.files.allowance import Allowance
+from extraction.documents.files.allowance import MOST_CELLS, MOST_CHARACTERS, Allowance, check_count
 from extraction.documents.files.archive import read_archive
 from extraction.documents.files.content import Content
 from extraction.documents.files.file import File, Unreadable, reporting_damage
@@ -62,6 +62,8 @@ def _read(page: Page, allowance: Allowance, depth: int) -> tuple[str, Content]:
             )
         else:
             raise Unreadable(f"archives are nested more than {_DEEPEST_ARCHIVE} deep", "unpack it by hand")
+    check_count(len(content.passages), MOST_CELLS, "cells or lines")
+    check_count(sum(len(passage.text) for passage in content.passages), MOST_CHARACTERS, "characters")
     if not content.passages:
         raise Unreadable("it holds no text", "open it to check that it is the right file")
     return kind, content

@@ -1,11 +1,12 @@
 """Workbooks: .xlsx, .xls and .ods."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from extraction.documents.files.allowance import MOST_CELLS, check_count
 from extraction.documents.files.content import Content
 from extraction.documents.files.file import locked
 from extraction.documents.files.headers import Cell, Row
@@ -31,7 +32,13 @@ def read_workbook(body: bytes, kind: str, content: Content) -> None:
             for each in workbook.sheets_metadata
             if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
         ]
-        tables = {name: _rows(workbook.get_sheet_by_name(name), links.get(name, {})) for name in names}
+        tables, cells = {}, 0
+        for name in names:
+            sheet = workbook.get_sheet_by_name(name)
+            grid = sheet.to_python()
+            cells += sum(len(values) - values.count("") for values in grid)
+            check_count(cells, MOST_CELLS, "cells or lines")
+            tables[name] = _rows(sheet, grid, links.get(name, {}))
     tables = {name: rows for name, rows in tables.items() if any(map(any, rows))}
     for name, rows in tables.items():
         if len(tables) > 1:  # a sheet's name is then often the year or region of its rows
@@ -39,10 +46,10 @@ def read_workbook(body: bytes, kind: str, content: Content) -> None:
         content.add_table(rows)
 
 
-def _rows(sheet: "CalamineSheet", links: Mapping[Place, str]) -> list[Row]:
+def _rows(sheet: "CalamineSheet", grid: Sequence[Sequence[object]], links: Mapping[Place, str]) -> list[Row]:
     top, left = sheet.start or (0, 0)
     rows: list[list[Cell | None]] = []
-    for number, values in enumerate(sheet.to_python(), top):
+    for number, values in enumerate(grid, top):
         row: list[Cell | None] = [None] * len(values)
         for column, value in enumerate(values, left):
             if value != "" and (text := clean(_text(value))):

@@ -7,34 +7,44 @@ from collections.abc import Iterator
 from io import StringIO
 
 from extraction.documents.encoding import decode
+from extraction.documents.files.allowance import MOST_CELLS, MOST_CHARACTERS, check_count
 from extraction.documents.files.content import Content
 from extraction.documents.files.file import Unreadable, unsupported
 from extraction.documents.files.headers import Cell, Row, find_header
 from extraction.documents.files.wording import clean
+from extraction.documents.limits import SMALLER_PAGES
 from extraction.documents.markup import render
 from extraction.documents.page import Page
 
 _DELIMITERS = "\t,;|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\r\n]', re.I)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_LINE = re.compile(r"\S[^\r\n]*")
 _SAMPLE = 50_000
 
 
 def read_text(page: Page, content: Content) -> str:
     """Returns the kind that the text turned out to be."""
+    _check_limits(page)
     text = _decoded(page)
-    if (
-        text.lstrip().startswith("<")
-        and (markup := Page.from_text(page.url, text, "text/plain")).kind == "html"
-    ):
-        content.passages += render(markup, [markup.root])
-        return "html"
+    check_count(len(text), MOST_CHARACTERS, "characters")
+    if text.lstrip().startswith("<"):
+        _check_limits(markup := Page.from_text(page.url, text, "text/plain"))
+        if markup.kind == "html":
+            content.passages += render(markup, [markup.root])
+            return "html"
+    check_count(sum(1 for _ in _LINE.finditer(text)), MOST_CELLS, "cells or lines")
     if rows := _table(text):
         content.add_table(rows)
         return "csv"
     for number, line in enumerate(StringIO(text, newline=None), 1):
         content.add_text(line, f"line {number}")
     return "text"
+
+
+def _check_limits(page: Page) -> None:
+    if page.excess:
+        raise Unreadable(page.excess, SMALLER_PAGES)
 
 
 def _decoded(page: Page) -> str:
@@ -66,9 +76,11 @@ def _table(text: str) -> list[Row]:
     share, width = fits[delimiter]
     if share < 0.3:
         return []
+    lines = _split(text, delimiter)
+    check_count(sum(len(values) - values.count("") for values in lines), MOST_CELLS, "cells or lines")
     rows: list[Row] = [
         [_cell(value, number, column) for column, value in enumerate(values, 1)]
-        for number, values in enumerate(_split(text, delimiter), 1)
+        for number, values in enumerate(lines, 1)
         if not (declared and number == 1)
     ]
     # Sentences hold commas too.

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from pypdf import PageObject, PasswordType, PdfReader
 
-from extraction.documents.files.allowance import Allowance
+from extraction.documents.files.allowance import MOST_PDF_PAGES, Allowance, check_count
 from extraction.documents.files.content import Content
 from extraction.documents.files.file import Unreadable, locked, reporting_damage
 from extraction.documents.files.ocr import OCR_MARK, scan_pdf_page
@@ -30,6 +30,7 @@ def read_pdf(body: bytes, content: Content, allowance: Allowance) -> None:
     reader = PdfReader(BytesIO(body))
     if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
         raise locked()
+    check_count(len(reader.pages), MOST_PDF_PAGES, "pages")
     pages = _Pages(body, reader, content, allowance)
     failures: dict[int, Unreadable] = {}
     for number, page in enumerate(list(reader.pages), 1):
