@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from extraction.constraints import PATTERN_TOO_SLOW, has_constraints, validator_of
 from harvest.records import Gap, Record
 from outputs.schema import records_schema
 from pipelines.base import RecordPipeline
@@ -16,16 +17,20 @@ if TYPE_CHECKING:
 
 class ValidatePipeline(RecordPipeline):
     @cached_property
-    def _validator(self) -> "Validator":
-        from jsonschema.validators import validator_for
-
-        schema = records_schema(self.run.job.record_schema)
-        return validator_for(schema)(schema["items"])
+    def _validator(self) -> "Validator | None":
+        """None for most jobs, which then never wait for jsonschema."""
+        schema = self.run.job.record_schema
+        return validator_of(records_schema(schema)["items"]) if has_constraints(schema) else None
 
     async def process_record(self, item: RecordItem) -> None:
+        if self._validator is None:
+            return
         record = item.entry.record
         for error in list(self._validator.iter_errors(record.row(self.run.job.fields))):
             _apply(error, record)
+        for column, gap in record.gaps.items():
+            if PATTERN_TOO_SLOW in gap.detail:
+                self.run.fail(record.url, f'"{column}" could not be checked: {PATTERN_TOO_SLOW}')
 
 
 def _apply(error: "ValidationError", record: Record) -> None:
