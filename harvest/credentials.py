@@ -15,6 +15,8 @@ from harvest.masking import Masks
 
 REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)\}", re.ASCII)
 _SECRET_FIELD = re.compile(r"pass|pwd?\b|secret|token|key\b|pin\b|パスワード|暗証", re.I)
+_LARGEST_STATE = 20_000_000  # it may hold a site's whole local storage
+_SLIPS = dict.fromkeys("“”‘’", "smart quotes") | {"：": "a full-width colon", "\u3000": "a full-width space"}
 
 
 def expand(text: str) -> str:
@@ -93,17 +95,34 @@ def _expanded(values: dict[str, str]) -> dict[str, str]:
     return expanded
 
 
-def _saved_cookies(start: Start) -> list[dict[str, Any]]:
+def saved_state(start: Start) -> dict[str, Any] | None:
+    """The `storage_state` file, however an editor saved it since. Raises `JobError`."""
     if not start.storage_state:
-        return []
+        return None
+    from harvest.job_file.saved_text import read_saved_text  # that package imports this module
+
+    text = read_saved_text(Path(start.storage_state), _LARGEST_STATE)
     try:
-        cookies = json.loads(Path(start.storage_state).read_bytes())["cookies"]
-        return [cookie | {key: str(cookie[key]) for key in ("name", "value", "domain")} for cookie in cookies]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise JobError(
-            f"{start.storage_state} is not a Playwright storage state. "
-            "Save one with `playwright open --save-storage=FILE URL`."
-        ) from None
+        state = json.loads(text)
+        return {**state, "cookies": [_cookie(each) for each in state["cookies"]]}
+    except json.JSONDecodeError as error:
+        slip = _SLIPS.get(text[error.pos : error.pos + 1], "a mistake in its JSON")
+        cause = f": line {error.lineno} has {slip}"
+    except (ValueError, KeyError, TypeError, RecursionError):
+        cause = ""
+    raise JobError(
+        f"{start.storage_state} is not a Playwright storage state{cause}. "
+        "Save one with `playwright open --save-storage=FILE URL`."
+    )
+
+
+def _cookie(saved: dict[str, Any]) -> dict[str, Any]:
+    texts = {key: str(saved[key]) for key in ("name", "value", "domain")}
+    return saved | texts | {"path": str(saved.get("path") or "/")}
+
+
+def _saved_cookies(start: Start) -> list[dict[str, Any]]:
+    return list((saved_state(start) or {}).get("cookies", ()))
 
 
 def _applies(cookie: dict[str, Any], url: str) -> bool:

@@ -11,7 +11,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from extraction.rules.rule import Rule
 from extraction.rules.template import Template
 from harvest.errors import JobError
-from harvest.job_file.saved_text import read_saved_text
+from harvest.job_file.nodes import Mistakes
+from harvest.job_file.reading import read_nodes
 
 _ANCHORS = {
     "label": 'labelled "{key}"',
@@ -76,20 +77,29 @@ def from_data(data: Any) -> list[SiteRules]:
 
 def read_rules_file(path: Path) -> list[SiteRules]:
     """Raises `JobError`."""
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
+    mistakes = Mistakes()
+    root = read_nodes(path, mistakes, is_verbatim=True)
+    mistakes.raise_any()
     fix = "Copy rules.yaml from the output folder of a run."
     try:
-        sites = from_data(YAML(typ="safe").load(read_saved_text(path)))
-    except YAMLError as error:
-        raise JobError(f"{path} is not valid YAML: {' '.join(str(error).split())}. {fix}") from None
+        sites = from_data(root.plain())
     except ValidationError as error:
         first = error.errors()[0]
-        raise JobError(
-            f"{path} is not a rules file: {'.'.join(map(str, first['loc']))}: {first['msg']}. {fix}"
-        ) from None
+        where = f"{'.'.join(map(str, first['loc']))}, line {root.nearest(first['loc']).line}"
+        raise JobError(f"{path} is not a rules file: {where}: {first['msg']}. {fix}") from None
+    for template in (template for site in sites for template in (*site.blocks, *site.pages)):
+        for name, column in template.columns.items():
+            if not all(_is_in_range(rule) for each in column.rules for rule in (each.rule, *each.checks)):
+                raise JobError(
+                    f'{path}: a rule for "{name}" points past its own count. '
+                    '"nth" and "piece" count from 0, and must be less than "of" and "of_pieces".'
+                )
     return sites
+
+
+def _is_in_range(rule: Rule) -> bool:
+    peers = 1 if rule.by == "first" else rule.of or 1
+    return 0 <= rule.nth < peers and 0 <= rule.piece < (rule.of_pieces or 1)
 
 
 def describe(rule: Rule) -> str:

@@ -51,6 +51,7 @@ class Inliner:
                 own[key] = item
         merged = node.holding({})
         for part in (*bases, node.holding(own)):
+            self._spend(node, len(merged.nearest(["properties"]).entries), depth)
             merged = _merged(merged, part)
         return replace(merged, source=node.source, line=node.line)
 

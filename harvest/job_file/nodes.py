@@ -9,6 +9,7 @@ from typing import Any
 from harvest.errors import JobError
 
 MOST_MISTAKES_SHOWN = 20
+_MOST_MISTAKES_SOUGHT = 60  # each may cost a search for the nearest spelling
 
 
 @dataclass(frozen=True)
@@ -77,12 +78,15 @@ class Mistakes:
 
     def add(self, node: Node, message: str) -> None:
         self._found[node.source, node.line, message] = None
+        if len(self._found) >= _MOST_MISTAKES_SOUGHT:
+            self.raise_any()
 
     def raise_any(self) -> None:
         found = sorted(self._found, key=lambda mistake: mistake[:2])
         lines = [f"{source}{f':{line}' if line else ''}: {message}" for source, line, message in found]
         if hidden := lines[MOST_MISTAKES_SHOWN:]:
-            lines[MOST_MISTAKES_SHOWN:] = [f"... and {len(hidden)} more."]
+            at_least = "at least " if len(found) >= _MOST_MISTAKES_SOUGHT else ""
+            lines[MOST_MISTAKES_SHOWN:] = [f"... and {at_least}{len(hidden)} more."]
         if lines:
             raise JobError("\n".join(lines)) from None
 

@@ -25,10 +25,13 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,
 _CLOSING_QUOTE = {"“": "”", "”": "”", "‘": "’", "’": "’", "＂": "＂"}
 
 
-def read_nodes(path: Path, mistakes: Mistakes) -> Node:
-    """Raises `JobError` if the file cannot be parsed at all."""
+def read_nodes(path: Path, mistakes: Mistakes, is_verbatim: bool = False) -> Node:
+    """Raises `JobError` if the file cannot be parsed at all.
+
+    `is_verbatim`: it quotes pages, whose odd spaces and smart quotes are no slips of typing.
+    """
     _check_exists(path)
-    text = mended(read_saved_text(path))
+    text = read_saved_text(path) if is_verbatim else mended(read_saved_text(path))
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH
     try:
@@ -42,7 +45,7 @@ def read_nodes(path: Path, mistakes: Mistakes) -> Node:
         raise JobError(
             f"{path}:{documents[1].start_mark.line + 1}: a second document begins. Remove the ---."
         )
-    return _Builder(str(path), mistakes).node(documents[0], documents[0].start_mark.line + 1, 0)
+    return _Builder(str(path), mistakes, is_verbatim).node(documents[0], documents[0].start_mark.line + 1, 0)
 
 
 def _check_exists(path: Path) -> None:
@@ -79,7 +82,8 @@ def _syntax_message(error: Exception, text: str, path: Path) -> str:
 
 
 class _Builder:
-    def __init__(self, source: str, mistakes: Mistakes) -> None:
+    def __init__(self, source: str, mistakes: Mistakes, is_verbatim: bool) -> None:
+        self._is_verbatim = is_verbatim
         self._source = source
         self._mistakes = mistakes
         self._size = 0
@@ -122,7 +126,7 @@ class _Builder:
         text = raw.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if raw.style or (str(raw.tag).endswith(":str") and text.lower() in _CONSTANTS):
             return place.holding(text)
-        if closing := _CLOSING_QUOTE.get(text[:1]):
+        if not self._is_verbatim and (closing := _CLOSING_QUOTE.get(text[:1])):
             if closing not in text[1:]:
                 self._mistakes.add(
                     place, 'smart quotes (“ ”) do not quote. Replace them with straight ones (").'

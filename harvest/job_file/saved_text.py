@@ -16,14 +16,14 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def read_saved_text(path: Path) -> str:
+def read_saved_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         raise JobError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-    if len(content) > MAX_BYTES:
-        raise JobError(f"{path}: the file is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+    if len(content) > most_bytes:
+        raise JobError(f"{path}: the file is larger than the limit of {most_bytes // 1_000_000} MB.")
     text = _decoded(content)
     if text is None or "\0" in text:
         raise JobError(f"{path}: this is not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8.")

@@ -94,9 +94,26 @@ class _Checker:
             return self._text(key, node)
         is_extension = key.startswith("x-") and not nearest_spelling(key, _OURS, cutoff=0.8)
         if key not in _KEYWORDS and not is_extension:
-            self._add(node, f"unknown schema keyword {quoted(key)}. {suggestion(key, _KEYWORDS)}")
+            self._unknown(key, node)
         self.has_rare_keywords |= key not in _COMMON
+        self._check_parts(key, node)
         return node
+
+    def _check_parts(self, key: str, node: Node) -> None:
+        """The schemas under `not`, `contains` and the like make no columns, but they are applied."""
+        parts = [node] if key in ONE_SCHEMA else node.entries.values() if key in NAMED_SCHEMAS else []
+        for name, item in node.entries.items() if key == "patternProperties" else ():
+            self._text("pattern", item.holding(name))
+        for inner, item in (entry for part in parts for entry in part.entries.items()):
+            if inner == "pattern":
+                self._text(inner, item)
+            elif inner not in _KEYWORDS and not inner.startswith("x-"):
+                self._unknown(inner, item)
+            self._check_parts(inner, item)
+
+    def _unknown(self, key: str, node: Node) -> None:
+        fix = 'Use "$ref": "#/$defs/name".' if key.endswith("Ref") else suggestion(key, _KEYWORDS)
+        self._add(node, f"unknown schema keyword {quoted(key)}. {fix}")
 
     def _property(self, name: str, node: Node) -> Node:
         self.fields += 1
