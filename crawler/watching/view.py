@@ -4,12 +4,13 @@ import os
 import socket
 import time
 from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from crawler.display.wording import clock, dollars
+from crawler.display.wording import dollars
 from crawler.watching.words import words_in
 from harvest.control import Control
 from harvest.job import Language
@@ -100,11 +101,15 @@ def _meters(seen: Glance, state: Progress, summary: Summary | None, words: dict[
     stated = None if None in totals else sum(filter(None, totals))
     return [
         meter("records", summary.records if summary else sum(state.finished), stated, count),
-        meter("elapsed", state.seconds, budget.minutes and 60 * budget.minutes, clock),
+        meter("elapsed", state.seconds, budget.minutes and 60 * budget.minutes, _stopwatch),
         *([meter("pages", state.pages, budget.pages, count)] if seen.progress else []),
         meter("calls", state.model.calls, budget.calls, count),
-        meter("cost", state.model.cost_usd, budget.usd, dollars),
+        meter("cost", state.model.cost_usd, budget.usd, lambda usd: dollars(usd).replace("under ", "<")),
     ]
+
+
+def _stopwatch(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds)))
 
 
 def _lists(state: Progress, is_running: bool, language: Language) -> object:

@@ -1,11 +1,13 @@
 """Spot checks: the model reads a page that rules have read, and the two must agree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from extraction.grounding import letters
+from extraction.reading.memory import Known
 from extraction.reading.reader import Reader
 from extraction.reading.reading import Reading
 from extraction.rules.draft import Draft
+from harvest.corrections import RuleDispute
 from harvest.records import Cell
 
 _WIDEST_INTERVAL = 5000
@@ -17,6 +19,18 @@ def schedule(first: int) -> Iterator[int]:
     while True:
         yield count
         count += min(4 * count, _WIDEST_INTERVAL)
+
+
+def disputed_columns(known: Known, disputes: Iterable[RuleDispute]) -> set[str]:
+    """Those that still hold the very reading of a rule's that an analyst corrected."""
+    cells = known.readings[0].cells
+    return {
+        each.column
+        for each in disputes
+        if each.column in known.by_rule
+        and each.column in cells
+        and cells[each.column].evidence[0].quote == each.quote
+    }
 
 
 async def failed_columns(draft: Draft, reading: Reading, reader: Reader) -> set[str]:

@@ -36,6 +36,7 @@ class Draft:
         self.is_doubted = False
         self.is_by_pinned_rules = False
         self.is_spot_check = False
+        self.is_disputed = False  # an analyst corrected what a rule read here
 
     @cached_property
     def layout(self) -> Layout:

@@ -5,7 +5,7 @@ and waves close by count, so no result depends on which reply came first.
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,11 +14,12 @@ from extraction.reading.blocks import BlockResult, batch_size, read_blocks
 from extraction.reading.memory import Memory
 from extraction.reading.reader import Reader
 from extraction.reading.reading import Reading
-from extraction.rules.audit import failed_columns, schedule
+from extraction.rules.audit import disputed_columns, failed_columns, schedule
 from extraction.rules.draft import Draft, Subject
 from extraction.rules.learn import FEWEST_SAMPLES, Sample
 from extraction.rules.rulebook import Rulebook
 from extraction.vocabulary import own_terms
+from harvest.corrections import RuleDispute
 from harvest.halting import Halted
 from harvest.job import Job
 from harvest.summary import SpotChecks
@@ -41,12 +42,15 @@ class RuledReader:
     def __init__(
         self, kind: Kind, job: Job, reader: Reader, memory: Memory, rulebook: Rulebook, checks: SpotChecks
     ) -> None:
+        self.disputes: Mapping[str, Sequence[RuleDispute]] = {}  # by URL
         self.kind, self.rulebook = kind, rulebook
         self.drafts_of_samples: dict[Sample, Draft] = {}
         self._job, self._reader, self._memory, self._checks = job, reader, memory, checks
         self._words = sorted({word for column in job.columns for word in own_terms(column)})
         self._wave: list[asyncio.Task[_Taught]] = []
+        self._latest_check: list[asyncio.Task[_Taught]] = []  # it joins a wave once another has begun
         self._waves_closed = 0
+        self._calls_in_wave = 0
         self._lessons_in_wave = 0
         self._lesson_calls_in_a_row = 0
         self._schedule = schedule(_FIRST_SPOT_CHECK[kind])
@@ -59,7 +63,10 @@ class RuledReader:
         """What can be said without the model. It changes nothing."""
         keys = self._memory.keys(subject.document, subject.name)
         known = self._memory.recall(keys, subject.document, self._without_rules)
+        if disputed := disputed_columns(known, self.disputes.get(subject.document.url, ())):
+            known = self._memory.recall(keys, subject.document, self._without_rules | disputed)
         draft = Draft(subject, keys, known, self._words, self._job.date_order)
+        draft.is_disputed = bool(disputed)
         draft.plan(self._job.columns, self.rulebook.templates, self._without_rules)
         return draft
 
@@ -90,6 +97,8 @@ class RuledReader:
         if self._last_ruled and not self._last_ruled.is_spot_check:
             self._last_ruled.make_spot_check()
             self._launch({self._last_ruled: asyncio.Future()})
+        self._wave += self._latest_check
+        self._latest_check = []
         await self._close_wave()
 
     @property
@@ -100,11 +109,11 @@ class RuledReader:
     def _is_wave_full(self) -> bool:
         """While every page is doubted, waves grow, so that calls run side by side."""
         if self._reader.caller.is_batched:  # each wave may take a day, so there must be few
-            return len(self._wave) >= int(_FIRST_BATCHED_WAVE * 4**self._waves_closed)
+            return self._calls_in_wave >= int(_FIRST_BATCHED_WAVE * 4**self._waves_closed)
         if not self.rulebook.templates and self._lessons_in_wave < FEWEST_SAMPLES:
             return False
         most = 2 * self._reader.model.concurrency
-        return len(self._wave) >= max(1, min(self._lesson_calls_in_a_row // 3, most))
+        return self._calls_in_wave >= max(1, min(self._lesson_calls_in_a_row // 3, most))
 
     def _is_a_lesson(self, draft: Draft) -> bool:
         return draft.is_doubted or self.rulebook.would_learn_from_part(list(draft.looks))
@@ -115,8 +124,9 @@ class RuledReader:
         if draft.ruled and not draft.is_by_pinned_rules:
             self._ruled += 1
             self._last_ruled = draft
-            if self._ruled == self._next_check:
+            if is_due := self._ruled == self._next_check:
                 self._next_check = next(self._schedule)
+            if is_due or draft.is_disputed:
                 draft.make_spot_check()
 
     def _batch_size(self, draft: Draft) -> int:
@@ -133,14 +143,20 @@ class RuledReader:
         task = asyncio.create_task(self._ask(dict(batch), lessons))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
-        if lessons:
+        # A doubted page need not wait for a check, which seldom has anything to teach.
+        if lessons and all(draft.is_spot_check for draft in lessons) and not self._reader.caller.is_batched:
+            self._wave += self._latest_check
+            self._latest_check = [task]
+        elif lessons:
             self._wave.append(task)
+            self._calls_in_wave += 1
             self._lessons_in_wave += len(lessons)
             self._lesson_calls_in_a_row += 1
         batch.clear()
 
     async def _close_wave(self) -> None:
-        wave, self._wave, self._lessons_in_wave = self._wave, [], 0
+        wave, self._wave = self._wave, []
+        self._calls_in_wave = self._lessons_in_wave = 0
         self._waves_closed += 1
         taught = [await task for task in wave]
         self.rulebook.retired.update(column for each in taught for column in each.failed)

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.documents.document import Document
@@ -14,6 +14,7 @@ from extraction.rules.rulebook import Rulebook
 from extraction.rules.ruled_reader import Kind, RuledReader
 from extraction.rules.storage import SiteRules, from_data, to_data
 from extraction.rules.template import Template
+from harvest.corrections import RuleDispute
 from harvest.job import Job
 from harvest.ledger.readings import ReadingStore
 from harvest.records import Cell
@@ -58,6 +59,13 @@ class SiteReader:
         self.blocks = reading("list", [template for each in given for template in each.blocks])
         self.pages = reading("record", [template for each in given for template in each.pages])
         self._retired_before = 0
+
+    def suspect(self, disputes: Iterable[RuleDispute]) -> None:
+        """Each page on which an analyst overruled a rule becomes a spot check."""
+        by_url: dict[str, list[RuleDispute]] = {}
+        for dispute in disputes:
+            by_url.setdefault(dispute.url, []).append(dispute)
+        self.blocks.disputes = self.pages.disputes = by_url
 
     async def share_of_records(self, blocks: Sequence[Document]) -> float:
         """Of the first few blocks, the share that holds any of the job's fields."""
