@@ -21,16 +21,15 @@ def schedule(first: int) -> Iterator[int]:
         count += min(4 * count, _WIDEST_INTERVAL)
 
 
-def disputed_columns(known: Known, disputes: Iterable[RuleDispute]) -> set[str]:
-    """Those that still hold the very reading of a rule's that an analyst corrected."""
+def is_disputed(known: Known, disputes: Iterable[RuleDispute]) -> bool:
+    """Whether it still holds the very reading of a rule's that an analyst corrected."""
     cells = known.readings[0].cells
-    return {
-        each.column
-        for each in disputes
-        if each.column in known.by_rule
+    return any(
+        each.column in known.by_rule
         and each.column in cells
         and cells[each.column].evidence[0].quote == each.quote
-    }
+        for each in disputes
+    )
 
 
 async def failed_columns(draft: Draft, reading: Reading, reader: Reader) -> set[str]:

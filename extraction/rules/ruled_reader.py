@@ -14,7 +14,7 @@ from extraction.reading.blocks import BlockResult, batch_size, read_blocks
 from extraction.reading.memory import Memory
 from extraction.reading.reader import Reader
 from extraction.reading.reading import Reading
-from extraction.rules.audit import disputed_columns, failed_columns, schedule
+from extraction.rules.audit import failed_columns, is_disputed, schedule
 from extraction.rules.draft import Draft, Subject
 from extraction.rules.learn import FEWEST_SAMPLES, Sample
 from extraction.rules.rulebook import Rulebook
@@ -63,10 +63,11 @@ class RuledReader:
         """What can be said without the model. It changes nothing."""
         keys = self._memory.keys(subject.document, subject.name)
         known = self._memory.recall(keys, subject.document, self._without_rules)
-        if disputed := disputed_columns(known, self.disputes.get(subject.document.url, ())):
-            known = self._memory.recall(keys, subject.document, self._without_rules | disputed)
+        disputes = self.disputes.get(subject.document.url)
+        if is_to_check := bool(disputes and is_disputed(known, disputes)):
+            known = self._memory.recall(keys, subject.document, self._without_rules | known.by_rule)
         draft = Draft(subject, keys, known, self._words, self._job.date_order)
-        draft.is_disputed = bool(disputed)
+        draft.is_disputed = is_to_check
         draft.plan(self._job.columns, self.rulebook.templates, self._without_rules)
         return draft
 
