@@ -6,7 +6,7 @@ from extraction.documents.document import Passage
 from extraction.grounding import Span
 
 _BEFORE, _AFTER = 100, 50  # characters
-_PASSAGES_BEFORE = 2
+_NEIGHBOURS = 2  # on each side: another label and its value
 
 
 def around(passages: Sequence[Passage], span: Span) -> tuple[str, str]:
@@ -32,7 +32,7 @@ def _before(passages: Sequence[Passage], index: int, text: str) -> str:
     if len(text) > _BEFORE:
         return f"{label}…{text[-_BEFORE:]}"
     text = label + text
-    for each in reversed(passages[max(index - _PASSAGES_BEFORE, 0) : index]):
+    for each in reversed(passages[max(index - _NEIGHBOURS, 0) : index]):
         room = _BEFORE - len(text)
         if room <= 0 or each.text == later.label:
             break
@@ -47,7 +47,8 @@ def _before(passages: Sequence[Passage], index: int, text: str) -> str:
 
 
 def _after(passages: Sequence[Passage], index: int, text: str) -> str:
-    if len(text) < _AFTER and index + 1 < len(passages) and (each := passages[index + 1]).text:
-        joint = " | " if each.same_line else "\n"
-        text = f"{text}{joint}{each.label}: {each.text}" if each.label else f"{text}{joint}{each.text}"
+    for each in passages[index + 1 : index + 1 + _NEIGHBOURS]:
+        if each.text and len(text) < _AFTER:
+            joint = " | " if each.same_line else "\n"
+            text = f"{text}{joint}{each.label}: {each.text}" if each.label else f"{text}{joint}{each.text}"
     return text if len(text) <= _AFTER else f"{text[:_AFTER]}…"

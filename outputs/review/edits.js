@@ -7,7 +7,7 @@ class Edits extends EventTarget {
   #rows = new Map(); // record id -> field -> {value, text, was}
   #done = [];
   #undone = [];
-  #saved = "[]";
+  #saved = "";
 
   constructor(table) {
     super();
@@ -43,6 +43,12 @@ class Edits extends EventTarget {
   setText(row, at, text, value = text || null) {
     const was = row.texts[at];
     this.#change(row, this.#table.columns[at].path, text === was ? undefined : { value, text, was });
+  }
+
+  /** Stating a correction again settles the doubt that a change at its source raised. */
+  confirm(row, at) {
+    const text = row.texts[at];
+    this.#change(row, this.#table.columns[at].path, { value: text, text, was: text, confirms: true });
   }
 
   toggleMark(row, mark) {
@@ -99,7 +105,7 @@ class Edits extends EventTarget {
 
   #keep() {
     try {
-      localStorage.setItem(this.#key, JSON.stringify({ entries: this.#entries(), saved: this.#saved }));
+      localStorage.setItem(this.#key, JSON.stringify({ entries: this.#entries(), isUnsaved: this.isUnsaved }));
     } catch {
       // The store is off or full. Leaving the page still warns of unsaved edits.
     }
@@ -110,13 +116,14 @@ class Edits extends EventTarget {
   #recall() {
     this.#rows.clear();
     try {
-      const { entries, saved } = JSON.parse(localStorage.getItem(this.#key));
+      const { entries, isUnsaved } = JSON.parse(localStorage.getItem(this.#key));
       for (const [id, field, edit] of entries) {
         const row = this.#table.byId.get(id);
         const at = this.#table.columns.findIndex((column) => column.path === field);
+        if (edit.confirms && !(row?.flags[at] & DOUBT)) continue;
         if (row && edit.was === (field === MARK ? row.mark : row.texts[at])) this.#put(id, field, edit);
       }
-      this.#saved = saved;
+      this.#saved = isUnsaved ? "" : JSON.stringify(this.#corrections());
     } catch {
       // Nothing was kept.
     }

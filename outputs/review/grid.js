@@ -24,6 +24,7 @@ class Grid extends EventTarget {
     this.#root.addEventListener("scroll", () => this.#drawRows());
     this.#root.addEventListener("keydown", (event) => this.#onKey(event));
     this.#root.addEventListener("click", (event) => this.#onClick(event));
+    addEventListener("copy", (event) => this.#onCopy(event));
     new ResizeObserver(() => this.#drawRows()).observe(this.#root);
   }
 
@@ -79,7 +80,7 @@ class Grid extends EventTarget {
       return Math.min(Math.max(widest + signs + 22, measure(column.title) + 40, 96), 340);
     });
     const hasSigns = rows.some((row) => row.change || row.mark);
-    const first = measure(String(this.#table.size)) + (hasSigns ? 58 : 42);
+    const first = measure(String(this.#table.size)) + (hasSigns ? 56 : 36);
     const tracks = widths.map((width) => `minmax(min(${width}px, 62vw), ${width}fr)`);
     this.#root.style.setProperty("--columns", `${first}px ${tracks.join(" ")}`);
     const least = widths.map((width) => `min(${width}px, 62vw)`);
@@ -110,6 +111,7 @@ class Grid extends EventTarget {
       class: [...classes, isNumeric(this.#table.columns[at]) && "figure"].filter(Boolean).join(" "),
       "data-place": `${index} ${at}`,
       "aria-selected": isChosen,
+      "aria-describedby": isChosen && index !== HEADINGS ? "proof" : null,
     };
   }
 
@@ -157,6 +159,12 @@ class Grid extends EventTarget {
     this.choose(...place);
     const name = this.index === HEADINGS ? "sort" : isAgain && event.detail === 2 ? "edit" : "open";
     this.dispatchEvent(new Event(name));
+  }
+
+  #onCopy(event) {
+    if (document.activeElement !== this.#root || !this.row) return;
+    event.clipboardData.setData("text/plain", this.#edits.text(this.row, this.at));
+    event.preventDefault();
   }
 
   #onKey(event) {

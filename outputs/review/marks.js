@@ -1,7 +1,7 @@
 // Each state has a sign and a name as well as a colour.
 
 const SIGNS = {
-  doubt: "?", gap: "–", corrected: "✎", changed: "Δ", inferred: "≈",
+  doubt: "?", gap: "!", corrected: "✎", changed: "Δ", inferred: "≈",
   added: "+", removed: "−", wanted: "★", unwanted: "✕",
 };
 const STATE_OF_FLAG = [

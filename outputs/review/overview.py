@@ -28,7 +28,11 @@ def overview(result: Result, language: Language) -> dict[str, str]:
         "failures": [_noted(each.url, each.reason) for each in summary.failures],
         "warnings": list(map(escape, summary.warnings)),
     }
+    troubles = [
+        f"{say[name]} ({len(sections[name]):,})" for name in ("failures", "warnings") if sections[name]
+    ]
     return {
+        "coverage": escape(" · ".join([say["coverage"], *troubles])),
         "title": escape(job.about[:1].upper() + job.about[1:] or job.start[0].url),
         "tone": tone,
         "sign": sign,

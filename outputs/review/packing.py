@@ -1,5 +1,6 @@
 """Records and changes as the short lists that `data.js` reads."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,7 +19,7 @@ class Packer:
     def __init__(self, job: Job, language: Language) -> None:
         self._language = language
         self._places = {column.path: place for place, column in enumerate(job.columns)}
-        self._wanted = job.wanted
+        self._wanted, self._titles = job.wanted, words.headers(job)
 
     def record(self, record: Record) -> tuple[tuple[Any, ...], list[Any]]:
         """What the table shows, and apart from it the proof, which is unpacked only when asked for.
@@ -38,7 +39,7 @@ class Packer:
             flag = _FLAG_OF_METHOD.get(sources[0][3], 0) if sources else 0
             texts.append(value if type(value) is str else as_text(value))
             flags.append(flag | _DOUBT if cell.review else flag)
-            proofs.append(self._disputed(cell, url) if cell.review or cell.rivals else sources)
+            proofs.append(self._disputed(cell, column, url) if cell.review or cell.rivals else sources)
         return (record.id, url, texts, flags if any(flags) else 0), proofs
 
     def change(self, change: Change) -> tuple[Any, ...]:
@@ -46,14 +47,18 @@ class Packer:
         old = {self._places[each.column]: as_text(each.old) for each in values if each.column in self._places}
         return change.record_id, change.kind, change.url, old, change.last_seen
 
-    def _disputed(self, cell: Cell, url: str) -> Mapping[str, Any]:
+    def _disputed(self, cell: Cell, column: str, url: str) -> Mapping[str, Any]:
         return {
             "sources": _sources(cell, url),
-            "doubt": cell.review and words.doubt(cell.review, self._language),
+            "doubt": cell.review and words.doubt(self._titled(cell.review, column), self._language),
             "rivals": [
                 (as_text(each.value), _exact(each.value), _sources(each, url)) for each in cell.rivals
             ],
         }
+
+    def _titled(self, doubt: str, column: str) -> str:
+        """A doubt names its field as the job does, and the analyst knows it by its heading."""
+        return re.sub(rf"(?<= as ){re.escape(column)}(?=[.,;])", lambda _: self._titles[column], doubt)
 
 
 def _sources(cell: Cell, url: str) -> Any:

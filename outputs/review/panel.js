@@ -10,7 +10,7 @@ class Panel {
     this.editor = new Editor(table, edits, () => grid.focus());
     grid.mayLeave = () => this.editor.commit();
     grid.addEventListener("choose", () => {
-      byId("panel").scrollTop = 0;
+      byId("panel").scrollTop = byId("reading").scrollTop = 0;
       this.draw();
     });
     grid.addEventListener("open", () => this.open());
@@ -53,7 +53,6 @@ class Panel {
     for (const mark of ["wanted", "unwanted"]) {
       byId(mark).setAttribute("aria-pressed", this.#edits.mark(row) === mark);
     }
-    fill(byId("record-link"), link(row.url));
     const text = await this.#table.proof(row, at).then(
       (proof) => this.#text.of(row, at, proof),
       () => element("p", { class: "notice bad" }, this.#table.say("unreadable")),

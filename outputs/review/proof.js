@@ -10,15 +10,17 @@ class ProofText {
   of(row, at, proof) {
     const table = this.#table, edit = this.#edits.of(row, at);
     const states = [...cellStates(this.#edits.flags(row, at)), ...rowStates(row, this.#edits)];
+    const whose = [row.number && table.say("row_number", counted(row.number)), at && this.#edits.text(row, 0)];
     return [
-      row.number && element("p", { class: "muted" }, table.say("row_number", counted(row.number))),
+      element("p", { class: "muted whose" }, whose.filter(Boolean).join(" · ")),
       element("h2", {}, table.columns[at].title),
       this.#value(this.#edits.text(row, at), at, "chosen"),
       states.length && element("p", { class: "states" }, states.map((state) => namedSign(state, table))),
-      proof.doubt && !edit && element("p", { class: "notice warn" }, proof.doubt),
-      edit && this.#section("harvested", this.#offer(row, at, { text: row.texts[at] }, "revert")),
+      proof.doubt && !edit && this.#doubt(row, at, proof.doubt),
+      edit && !edit.confirms && this.#section("harvested", this.#offer(row, at, { text: row.texts[at] }, "revert")),
       row.flags[at] & CHANGED && this.#section("old", this.#value(row.old[at], at)),
       row.change === "removed" ? this.#removal(row) : this.#origin(row, at, proof),
+      this.#section("record_page", link(row.url)),
     ];
   }
 
@@ -33,9 +35,16 @@ class ProofText {
     ];
   }
 
+  #doubt(row, at, doubt) {
+    const keep = button(this.#table.say("keep"), () => {
+      this.#edits.confirm(row, at);
+      this.#grid.focus();
+    });
+    return element("div", { class: "notice warn" }, element("p", {}, doubt), row.flags[at] & CORRECTED && keep);
+  }
+
   #removal(row) {
-    const text = this.#table.say("gone", row.lastSeen.slice(0, 10));
-    return [element("p", { class: "notice bad" }, text), this.#section("link", link(row.url))];
+    return element("p", { class: "notice bad" }, this.#table.say("gone", row.lastSeen.slice(0, 10)));
   }
 
   #gap(row, at, { gap, detail, tried }) {

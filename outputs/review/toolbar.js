@@ -69,8 +69,11 @@ class Toolbar {
     this.draw();
   }
 
+  /** The next cell of the filter's kind; else the doubts, and when those are settled the gaps. */
   #next() {
-    const grid = this.#grid, place = this.#view.nextFlagged(grid.index, grid.at, DOUBT | GAP);
+    if (!this.#panel.editor.commit()) return;
+    const grid = this.#grid, next = (flags) => this.#view.nextFlagged(grid.index, grid.at, flags);
+    const place = next(FILTERS[this.#view.filter][1]) ?? next(DOUBT) ?? next(GAP);
     if (!place) return this.tell("no_next");
     grid.focus();
     grid.choose(...place);

@@ -65,7 +65,7 @@ class View {
   /** The first cell after the given one with any of the flags, going round at the end. */
   nextFlagged(index, at, wanted) {
     const width = this.#table.columns.length, cells = this.rows.length * width;
-    for (let step = 1; step <= cells; step++) {
+    for (let step = 1; wanted && step <= cells; step++) {
       const cell = (Math.max(index * width + at, -1) + step) % cells;
       const place = [Math.floor(cell / width), cell % width], row = this.rows[place[0]];
       if (this.#edits.flags(row, place[1]) & wanted) return place;

@@ -90,7 +90,7 @@ def test_a_cell_shows_its_source_doubt_old_value_or_gap_and_all_of_it_stays_text
     at(page, 1, 1).click()
     expect(proof.locator(".notice")).to_have_text("A source could not be readHTTP 404")
     expect(proof.locator("li")).to_have_count(2)
-    expect(proof.locator("a")).to_have_text([f"{SITE}/heron.pdf"])
+    expect(proof.locator("li a")).to_have_text([f"{SITE}/heron.pdf"])
     at(page, 2, 2).click()
     expect(proof).to_contain_text("Before this run11,000")
     at(page, 2, 3).click()
@@ -100,7 +100,7 @@ def test_a_cell_shows_its_source_doubt_old_value_or_gap_and_all_of_it_stays_text
 
     at(page, 3, 0).click()
     expect(proof.locator("blockquote")).to_have_text(MARKUP * 3)
-    expect(proof.locator("a")).to_have_count(0)
+    expect(proof.locator("a")).to_have_text([f"{SITE}/odd"])
     at(page, 3, 3).click()
     expect(proof.locator("h2")).to_have_text(MARKUP)
     expect(page.locator("img, header b, #grid b, aside b, a:not([href^='https://'])")).to_have_count(0)
@@ -148,7 +148,9 @@ def test_corrections_are_made_by_keyboard_undone_kept_across_a_reload_and_saved(
     press(page, "Enter n")
     expect(page.locator("#proof h2")).to_have_text("foods")
     page.get_by_role("button", name="Use this value").click()
-    press(page, "n Enter")
+    press(page, "n")
+    expect(at(page, 3, 0)).to_have_attribute("aria-selected", "true")
+    press(page, "ArrowUp ArrowUp ArrowRight Enter")
     page.keyboard.insert_text("令和8年4月1日")
     page.dispatch_event("#draft", "keydown", {"key": "Enter", "isComposing": True})
     expect(page.locator("#save")).to_contain_text("(2)")
@@ -183,10 +185,17 @@ def test_a_draft_is_kept_on_leaving_and_edits_that_were_taken_in_are_not_offered
     assert saved(page) == [("wren", "name", "Jenny wren"), ("wren", "rare", "true")]
 
     records = birds()
-    records[0].cells["name"] = cell("Jenny wren", method="correction")
+    records[0].cells["name"] = cell("Jenny wren", method="correction", review="The source has changed.")
     write(tmp_path / "review.html", result(records))
     page.reload()
     expect(page.locator("#save")).to_have_text("Save corrections (1)")
+    warnings = []
+    page.on("dialog", warnings.append)
+    at(page, 1, 0).click()
+    page.reload()
+    assert warnings == []
+    page.get_by_role("button", name="Keep the correction").click()
+    assert saved(page) == [("wren", "rare", "true"), ("wren", "name", "Jenny wren")]
 
 
 def test_a_long_table_draws_few_rows_and_says_what_it_leaves_out(show, monkeypatch):
