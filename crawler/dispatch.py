@@ -2,13 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+import pickle
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
+from extraction.gaps.experience import Experience
+from harvest.entries import Entry, Position
 from harvest.errors import LedgerError
+from pipelines.extract_own_page import reopen_gaps
 from pipelines.items import Item, ListingPageItem, RecordItem
 from pipelines.list_state import ListState
-from pipelines.revision import apply_corrections, start_over
+from pipelines.revision import apply_corrections, forget_pass, start_over
 from pipelines.run import Run
+from pipelines.second_chance import EarlierPass, is_whole, rest_before_retrying
 from pipelines.turns import Turn
 
 logger = logging.getLogger(__name__)
@@ -36,10 +41,15 @@ class Lane:
         self._record_slots = asyncio.Semaphore(most_records)
         self._records: set[asyncio.Future[None]] = set()
         self._last_turns: dict[type[Item], Turn] = {}
+        self._pages_sent = 0
+        self._may_retry_pages = True
+        self.may_follow_a_shift = not run.sample
+        self.walks_afresh = False  # no listing page of this pass may come from the ledger
 
     async def send(self, page: ListingPageItem) -> None:
         await self._page_slots.acquire()
         page.done.add_done_callback(lambda _: self._page_slots.release())
+        self._pages_sent = page.number + 1
         self._post(page)
         self._pages.put_nowait(page)
 
@@ -50,13 +60,56 @@ class Lane:
         """A retired rule means another pass, which takes pages and model readings from the ledger."""
         run = self._run
         while True:
-            run.list_states[self.start] = ListState(run.job, self.reader)
-            await asyncio.gather(self._guard(self._walk(walk)), self._send_records())
+            await self._pass(walk)
+            while await self._is_worth_another_walk():
+                await self._pass_again(walk)
+            await self._retry_own_pages()
             if not (await self.reader.finish_pass() and start_over(run, self.start, self.reader)):
                 break
         apply_corrections(run, self.start, self.reader)
         run.rules[self.start] = self.reader.keep_rules()
-        await self._send_records_with_gaps()
+        await self._fill_gaps()
+
+    async def _pass(self, walk: Callable[["Lane"], Awaitable[None]]) -> None:
+        self._run.list_states[self.start], self._pages_sent = ListState(self._run.job, self.reader), 0
+        await asyncio.gather(self._guard(self._walk(walk)), self._send_records())
+        self.walks_afresh = False
+
+    async def _is_worth_another_walk(self) -> bool:
+        """Once for a list that shifted, and once for listing pages that failed."""
+        run, setbacks = self._run, self._run.setbacks[self.start]
+        if setbacks.has_shifted and self.may_follow_a_shift and not run.brake.cause:
+            run.notify(f"The list at {self._url} may have changed while it was walked. Walking it again.")
+            self.may_follow_a_shift, self.walks_afresh = False, True
+            return True
+        if not setbacks.listing_pages or not self._may_retry_pages or is_whole(run, self.start):
+            return False
+        self._may_retry_pages = False
+        return await rest_before_retrying(run, setbacks.listing_pages)
+
+    async def _pass_again(self, walk: Callable[["Lane"], Awaitable[None]]) -> None:
+        pages = self._pages_sent
+        earlier = EarlierPass(self._run, self.start, pages)
+        forget_pass(self._run, self.start, self.reader)
+        await self._pass(walk)
+        if earlier.did_better():
+            earlier.restore()
+            self._pages_sent = pages
+
+    async def _retry_own_pages(self) -> None:
+        run, setbacks = self._run, self._run.setbacks[self.start]
+        state, failed = run.list_states[self.start], setbacks.own_pages
+        if not await rest_before_retrying(run, {failure.url for failure in failed.values()}):
+            return
+        setbacks.own_pages, setbacks.is_last_try = {}, True
+        for failure in failed.values():
+            setbacks.failures.pop(failure, None)
+        for position in sorted(failed):
+            entry = run.ledger.entries.at(position)
+            reopen_gaps(entry)
+            state.finished -= 1
+            await self._send_record(RecordItem(entry))
+        await self._all_records_left()
 
     async def _walk(self, walk: Callable[["Lane"], Awaitable[None]]) -> None:
         try:
@@ -71,15 +124,30 @@ class Lane:
                 await self._send_record(RecordItem(entry))
         await self._all_records_left()
 
-    async def _send_records_with_gaps(self) -> None:
-        state = self._run.list_states[self.start]
-        waiting = sorted(state.with_gaps)
-        size = max(_RECORDS_IN_A_WAVE, self._run.model.concurrency)
+    async def _fill_gaps(self) -> None:
+        """A search that missed a document starts over from the record as it was, as in a clean run."""
+        run, state = self._run, self._run.list_states[self.start]
+        unsearched = await self._search(sorted(state.with_gaps), run.ledger.entries.at)
+        if await rest_before_retrying(run, run.setbacks[self.start].documents):
+            state.experience = Experience()
+            await self._search(sorted(unsearched), lambda position: pickle.loads(unsearched[position]))
+
+    async def _search(
+        self, waiting: Sequence[Position], entry_at: Callable[[Position], Entry]
+    ) -> dict[Position, bytes]:
+        """Gives the entries, as they were before it, whose search is worth another try."""
+        run, unsearched = self._run, {}
+        size = max(_RECORDS_IN_A_WAVE, run.model.concurrency)
         for first in range(0, len(waiting), size):
+            wave = {}
             for position in waiting[first : first + size]:
-                await self._send_record(RecordItem(self._run.ledger.entries.at(position), is_for_gaps=True))
+                entry = entry_at(position)
+                wave[position] = pickle.dumps(entry)
+                await self._send_record(RecordItem(entry, is_for_gaps=True))
             await self._all_records_left()
-            state.experience.end_wave()
+            run.list_states[self.start].experience.end_wave()
+            unsearched |= {at: was for at, was in wave.items() if at in run.setbacks[self.start].searches}
+        return unsearched
 
     async def _send_record(self, item: RecordItem) -> None:
         await self._record_slots.acquire()

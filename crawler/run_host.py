@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from extraction.documents.content import content_of, furniture_mark
 from extraction.documents.document import Block
 from extraction.documents.files import File
 from extraction.documents.page import Page
+from extraction.gaps.error_pages import notice_on
 from extraction.reading.memory import Keys
 from harvest.halting import Halted
 from harvest.ledger.fetches import StoredPage
@@ -32,19 +34,40 @@ class RunHost:
         # Looking at each first page again would use up so small a budget, run after run.
         pages = run.job.budget.pages
         self._may_replay = True if pages is not None and pages <= len(run.job.start) else None
+        if lane.walks_afresh:
+            self._may_replay = False
         self._sampled = run.sample.begin_list(lane.start) if run.sample else None
         self._first_url: str | None = None
         self._was_barren = False
-        self.covers, self.fail, self.warn = run.scope.covers, run.fail, run.warn
+        self._setbacks = run.setbacks[lane.start]
+        self.covers = run.scope.covers
+        self.fail, self.warn = partial(run.fail, start=lane.start), partial(run.warn, start=lane.start)
 
     @property
     def has_its_sample(self) -> bool:
         return self._sampled is not None and self._sampled.is_full
 
     async def fetch(self, step: Step, referer: str = "") -> Page:
-        page = await self._fetch(step, referer)
+        try:
+            page = await self._fetch(step, referer)
+        except FetchFailed as error:
+            self._note(error)
+            raise
         self._first_url = self._first_url or page.url
         return page
+
+    def distrust(self, step: Step, reason: str, may_pass: bool) -> None:
+        self._run.fetcher.distrust(Fetch(step.url, step.method, step.body), reason)
+        if may_pass:
+            self._setbacks.listing_pages.add(step.url)
+
+    def walk_again(self) -> bool:
+        self._setbacks.has_shifted = True
+        return self._lane.may_follow_a_shift
+
+    def _note(self, failure: FetchFailed) -> None:
+        if failure.may_pass:
+            self._setbacks.listing_pages.add(failure.url)
 
     async def _fetch(self, step: Step, referer: str) -> Page:
         """A resumed walk takes its pages from the ledger only if the live first page shows no change."""
@@ -69,7 +92,14 @@ class RunHost:
     async def is_record_page(self, url: str) -> bool:
         try:
             source = await self._run.sources.open(url, self._start)
-        except FetchFailed:
+            if (
+                source.kind == "html"
+                and (notice := notice_on(source.document))
+                and notice.is_of_the_whole_site
+            ):
+                raise self._run.sources.reject(url, notice)
+        except FetchFailed as error:
+            self._note(error)
             return False
         return await self._lane.reader.is_a_record(source.document)
 

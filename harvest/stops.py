@@ -12,11 +12,13 @@ class Stop(StrEnum):
     EMPTY_LIST = "empty_list"
     SINGLE_PAGE = "single_page"
     SAMPLE = "sample"  # as far as was asked for
+    STILL_CHANGING = "still_changing"  # it changed under each walk, though no row slipped past
 
     PAGE_FAILED = "page_failed"
     FORBIDDEN = "forbidden"
     LEFT_SITE = "left_site"
     CAPPED = "capped"
+    SHIFTED = "shifted"
     NO_LIST = "no_list"
     LOGIN_REQUIRED = "login_required"
     CAPTCHA = "captcha"
@@ -41,5 +43,6 @@ _ENDS = frozenset(
         Stop.EMPTY_LIST,
         Stop.SINGLE_PAGE,
         Stop.SAMPLE,
+        Stop.STILL_CHANGING,
     ]
 )

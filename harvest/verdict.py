@@ -12,6 +12,8 @@ _ADVICE = {
     Stop.FORBIDDEN: "robots.txt forbids a page of it",
     Stop.LEFT_SITE: "it goes on at another site. Add that host to `allow`",
     Stop.CAPPED: "the site caps its results. Give several narrower start URLs, such as one for each year",
+    Stop.SHIFTED: "it kept changing while it was walked, so rows may have slipped past. Run again when the "
+    "site is quieter, or start from a URL that lists the oldest first",
     Stop.NO_LIST: "no list there holds the job's fields. Look with `scrapy inspect URL`, then set `list:` "
     "in the start entry, or `single: true` if the page is one record",
     Stop.LOGIN_REQUIRED: "it is behind a login. Give the start entry `cookies`, `headers` or `storage_state`",
@@ -72,6 +74,8 @@ def _unmet(expect: Expect, summary: Summary) -> Iterator[str]:
 def _doubt(listing: Listing) -> str | None:
     if listing.stop in (Stop.EMPTY_LIST, Stop.SINGLE_PAGE):
         return None
+    if listing.stop == Stop.STILL_CHANGING:
+        return f"{listing.url} kept changing while it was walked, so its latest changes may be missing."
     if listing.stated_total is None:
         return f"{listing.url} states no total to check the count against."
     if not listing.stated_total_exact:

@@ -1,6 +1,7 @@
 """Reads a record's own page when its listing block leaves a field empty or cut short."""
 
 from extraction.documents.document import Document
+from extraction.gaps.error_pages import notice_on
 from extraction.model.protocol import ReadingFailed
 from extraction.reading.merging import is_about_another, name_of, overrule
 from extraction.reading.reading import Reading
@@ -8,6 +9,7 @@ from extraction.rules.draft import Subject
 from harvest.entries import Entry
 from harvest.halting import Halted
 from harvest.records import Gap
+from harvest.summary import Failure
 from pipelines.base import RecordPipeline
 from pipelines.extract_rows import NOT_LOOKED_FOR
 from pipelines.fetching import FetchFailed
@@ -27,15 +29,33 @@ class ExtractOwnPagePipeline(RecordPipeline):
                 return
             except (FetchFailed, ReadingFailed) as error:
                 gap = Gap("unreadable", str(error), (entry.own_url,))
-                if entry.record.gaps:
-                    self.run.fail(entry.own_url, str(error))
+                self._note_failure(entry, Failure(entry.own_url, str(error)), error)
         _explain_gaps(entry, gap)
+
+    def _note_failure(self, entry: Entry, failure: Failure, error: Exception) -> None:
+        run, start = self.run, entry.position.start
+        if entry.record.gaps:
+            run.fail(failure.url, failure.reason, start)
+        may_pass = isinstance(error, FetchFailed) and error.may_pass
+        if may_pass and run.retries_at_the_end and not run.setbacks[start].is_last_try:
+            run.setbacks[start].own_pages[entry.position] = failure
 
     async def _read(self, item: RecordItem, url: str) -> Gap:
         """Returns the reason for whatever stays empty."""
         run, entry, record = self.run, item.entry, item.entry.record
         source = await run.sources.open(url, entry.position.start)
-        reading = await _reading(item, source.document, name_of(record, run.job.columns))
+        name = name_of(record, run.job.columns)
+        # A record may well be about an error, so a page that names it is judged by what it gives.
+        is_unproven = source.kind == "html" and not _names(source.document, name or _link_text(entry))
+        if is_unproven and (notice := notice_on(source.document)):
+            raise run.sources.reject(url, notice)
+        reading = await _reading(item, source.document, name)
+        gives_nothing = source.kind == "html" and reading.cells.keys().isdisjoint(
+            [*record.gaps, *entry.unsure]
+        )
+        if gives_nothing and (notice := notice_on(source.document)) and not _is_its_own(notice.quote, name):
+            raise run.sources.reject(url, notice)
+        run.sources.accept(url)
         if is_about_another(record, run.job.columns, reading, source.document):
             return Gap("not_stated", "the linked page is about something else", (url,))
         overrule(record, reading, entry.unsure)
@@ -54,6 +74,24 @@ async def _reading(item: RecordItem, document: Document, name: str) -> Reading:
     if isinstance(result, Exception):
         raise result
     return result[0]
+
+
+def _names(document: Document, name: str) -> bool:
+    return bool(name) and any(name in passage.text for passage in document.passages)
+
+
+def _link_text(entry: Entry) -> str:
+    return next((text for url, text in entry.links if url == entry.own_url), "")
+
+
+def _is_its_own(quote: str, name: str) -> bool:
+    return bool(name) and name in quote
+
+
+def reopen_gaps(entry: Entry) -> None:
+    """As they were before its own page failed."""
+    gaps = entry.record.gaps
+    gaps.update({column: NOT_LOOKED_FOR for column, gap in gaps.items() if gap.reason == "unreadable"})
 
 
 def _explain_gaps(entry: Entry, reason: Gap) -> None:

@@ -24,7 +24,7 @@ class ExtractRowsPipeline(Pipeline):
             entries: list[Entry] = []
             for block, key, result in zip(item.blocks, item.text_keys, await self._read(item), strict=True):
                 if isinstance(result, ReadingFailed):
-                    self.run.fail(item.url, str(result))
+                    self.run.fail(item.url, str(result), item.start)
                 if not isinstance(result, Halted):
                     readings = [] if isinstance(result, ReadingFailed) else result
                     entries += self._entries(item, len(entries), block, key, readings)

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha1
-from http.client import responses
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -13,34 +12,28 @@ from scrapy.http import Response
 
 from extraction.documents.page import Page
 from harvest.credentials import Credentials
-from harvest.errors import SourceFailed
-from harvest.halting import GO_ON, Brake
+from harvest.halting import GO_ON, Brake, Halted
 from harvest.ledger.fetches import FetchLog, StoredPage
 from harvest.masking import Masks
 from harvest.stops import Stop
 from harvest.urls import without_fragment
+from pipelines.fetch_failures import FetchFailed, failure_of, is_passing_status, status_line
+
+__all__ = ["MAY_LEAVE_SITE", "Fetch", "FetchFailed", "Fetcher", "OutOfScope", "explain", "page_of"]
 
 MAY_LEAVE_SITE = "ochibo_may_leave_site"
 
-_KEPT_HEADERS = ("content-type", "content-disposition", "etag", "last-modified", "link", "x-total-count")
+_KEPT_HEADERS = (
+    "content-type",
+    "content-disposition",
+    "etag",
+    "last-modified",
+    "link",
+    "x-total-count",
+    "cf-mitigated",
+)
+_DISTRUSTED = "ochibo-distrusted"  # among a stored page's headers
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-_TROUBLE = {
-    "CannotResolveHostError": "the host name was not found",
-    "DownloadConnectionRefusedError": "the connection was refused",
-    "DownloadTimeoutError": "no answer within DOWNLOAD_TIMEOUT",
-    "ResponseDataLossError": "the reply was cut off",
-    "DownloadCancelledError": "the reply is larger than DOWNLOAD_MAXSIZE",
-    "TunnelError": "the proxy refused the connection",
-}
-
-
-class FetchFailed(SourceFailed):
-    def __init__(
-        self, url: str, reason: str, stop: Stop = Stop.PAGE_FAILED, page: Page | None = None
-    ) -> None:
-        super().__init__(reason)
-        self.url, self.reason, self.stop = url, reason, stop
-        self.page = page  # the error page, if one came
 
 
 class OutOfScope(IgnoreRequest):
@@ -77,7 +70,7 @@ class Fetcher:
         key = fetch.key
         while twin := self._under_way.get(key):
             await twin.wait()
-        stored = self._log.latest(key)
+        stored = self.stored(fetch)
         if stored and stored.is_current and not fetch.fresh:
             return page_of(stored)
         if not fetch.fresh and (absence := self._log.absence(key)):
@@ -97,7 +90,15 @@ class Fetcher:
         self._log.add_page(fetch.key, fetch.url, page.url, page.status, page.headers, page.body)
 
     def stored(self, fetch: Fetch) -> StoredPage | None:
-        return self._log.latest(fetch.key)
+        stored = self._log.latest(fetch.key)
+        return None if stored is None or _DISTRUSTED in stored.headers else stored
+
+    def distrust(self, fetch: Fetch, reason: str) -> None:
+        """The page stays in the ledger as evidence, but is never again replayed or revalidated."""
+        if stored := self.stored(fetch):
+            headers = stored.headers | {_DISTRUSTED: reason}
+            self._log.add_page(fetch.key, fetch.url, stored.url, 200, headers, stored.body)
+            self._log.add_failure(fetch.key, fetch.url, reason, 200)
 
     def count_page(self) -> None:
         self._brake.check()
@@ -111,15 +112,18 @@ class Fetcher:
         async with self._brake.interruptible():
             try:
                 response = await self._crawler.engine.download_async(_request(self._unmasked(fetch), stored))
+            except Halted:
+                raise
             except Exception as error:
                 failure = explain(fetch.url, error)
-                raise FetchFailed(fetch.url, self._masks.hide(failure.reason), failure.stop) from None
+                reason = self._masks.hide(failure.reason)
+                raise FetchFailed(fetch.url, reason, failure.stop, may_pass=failure.may_pass) from None
         if response.status == 304 and stored:
             return page_of(stored)
         page = _page(response, self._masks)
         if response.status >= 300:
-            reason = f"HTTP {response.status} {responses.get(response.status, '')}".strip()
-            raise FetchFailed(fetch.url, reason, page=page)
+            may_pass = is_passing_status(response.status)
+            raise FetchFailed(fetch.url, status_line(response.status), page=page, may_pass=may_pass)
         return page
 
     def _unmasked(self, fetch: Fetch) -> Fetch:
@@ -134,14 +138,10 @@ def page_of(stored: StoredPage) -> Page:
 
 
 def explain(url: str, error: Exception) -> FetchFailed:
-    said = " ".join(str(error).split())
+    failure = failure_of(url, error)
     if isinstance(error, OutOfScope):
-        return FetchFailed(url, said, Stop.LEFT_SITE)
-    if isinstance(error, IgnoreRequest) and "robots.txt" in said:
-        return FetchFailed(url, "forbidden by robots.txt", Stop.FORBIDDEN)
-    if "certificate" in said.lower() or "VerificationError" in said:
-        return FetchFailed(url, "the site's TLS certificate is not valid")
-    return FetchFailed(url, _TROUBLE.get(type(error).__name__) or said[:200] or type(error).__name__)
+        failure.stop = Stop.LEFT_SITE
+    return failure
 
 
 def _request(fetch: Fetch, stored: StoredPage | None) -> Request:

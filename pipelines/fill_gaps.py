@@ -2,15 +2,20 @@
 
 from functools import partial
 
+from extraction.documents.files import File
 from extraction.gaps.agent import Agent
+from extraction.gaps.error_pages import notice_on
 from extraction.gaps.experience import TOOLS
 from extraction.gaps.leads import Lead
 from extraction.gaps.search import Grounds, Search
 from extraction.model.protocol import ReadingFailed, ToolsUnsupported
+from extraction.reading.merging import name_of
+from harvest.entries import Entry
 from harvest.halting import Halted
 from harvest.urls import without_fragment
 from pipelines.base import RecordPipeline
 from pipelines.extract_rows import NOT_LOOKED_FOR
+from pipelines.fetching import FetchFailed
 from pipelines.items import RecordItem
 
 _PASSAGES_WORTH_A_SEARCH = 50
@@ -25,15 +30,12 @@ class FillGapsPipeline(RecordPipeline):
     async def process_record(self, item: RecordItem) -> None:
         if item.is_for_gaps:
             await self._search(item)
-        else:
+        elif item.entry.position not in self.run.setbacks[item.entry.position.start].own_pages:
             item.list_state.note_links(item.entry)
 
     async def _search(self, item: RecordItem) -> None:
         run, entry, state = self.run, item.entry, item.list_state
-        opener, experience = (
-            partial(run.sources.open, start=entry.position.start),
-            state.experience_for(entry),
-        )
+        opener, experience = partial(self._open, entry), state.experience_for(entry)
         grounds = Grounds(
             run.job, run.reader, state.neighbours, state.outlines, experience, opener, run.scope.covers
         )
@@ -46,11 +48,30 @@ class FillGapsPipeline(RecordPipeline):
             search.explain_gaps(stopped_by=NOT_LOOKED_FOR.detail)
         for url, reason in search.failed_readings:
             run.fail(url, reason)
+        setbacks = run.setbacks[entry.position.start]
+        if setbacks.documents and search.missing:  # their failures may have put it off links like them
+            setbacks.searches.add(entry.position)
         for field in search.missing:
             if search.frontier.spared(field, experience):
                 run.warn(
                     f"Some links were not opened for `{field.path}`, since links like them never gave it."
                 )
+
+    async def _open(self, entry: Entry, url: str) -> File:
+        run, start = self.run, entry.position.start
+        try:
+            file = await run.sources.open(url, start)
+            notice = notice_on(file.document) if file.kind == "html" else None
+            name = name_of(entry.record, run.job.columns)
+            if notice and not (name and any(name in each.text for each in file.document.passages)):
+                raise run.sources.reject(url, notice)
+        except FetchFailed as error:
+            if error.may_pass:
+                run.setbacks[start].documents.add(url)
+                run.setbacks[start].searches.add(entry.position)
+            raise
+        run.sources.accept(url)
+        return file
 
     def _around_the_list(self, item: RecordItem) -> list[Lead]:
         """A schedule of all records is often linked only from above or below the list."""

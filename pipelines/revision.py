@@ -3,6 +3,7 @@
 from extraction.rules.site_reader import SiteReader
 from harvest.summary import Listing
 from pipelines.run import Run
+from pipelines.setbacks import Setbacks
 
 
 def start_over(run: Run, start: int, reader: SiteReader) -> bool:
@@ -12,9 +13,16 @@ def start_over(run: Run, start: int, reader: SiteReader) -> bool:
         run.warn(f"A spot check of {url} failed for {columns}. Cells that rules filled there may be wrong.")
         return False
     run.warn(f"A spot check of {url} failed for {columns}, so the model read those cells again.")
-    run.ledger.entries.discard(start)
-    run.summary.listings[start] = Listing(url)
+    forget_pass(run, start, reader)
     return True
+
+
+def forget_pass(run: Run, start: int, reader: SiteReader) -> None:
+    """What was read is remembered, so the next pass pays only for what is new."""
+    run.ledger.entries.discard(start)
+    run.summary.listings[start] = Listing(run.job.start[start].url)
+    run.replace_setbacks(start, Setbacks())
+    reader._memory.includes_this_run = True
 
 
 def apply_corrections(run: Run, start: int, reader: SiteReader) -> None:

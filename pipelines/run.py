@@ -26,7 +26,9 @@ from harvest.summary import Failure, Listing, Summary
 from pipelines.fetching import Fetcher
 from pipelines.idleness import until_idle
 from pipelines.list_state import ListState
+from pipelines.pacing import pacing_of
 from pipelines.sample import Sample
+from pipelines.setbacks import Setbacks
 from pipelines.sources import Sources
 
 
@@ -68,11 +70,16 @@ class Run:
             self.model.connect(self.ledger.batches, batch_limits, self._until_idle, notify)
         self.reader = Reader(job, Caller(self.model, meter, self.ledger.calls, self.brake))
         self.fetcher = Fetcher(crawler, self.ledger.fetches, self.brake, job.budget.pages, self.credentials)
-        self.sources = Sources(self.fetcher, self.brake)
+        self.pacing = pacing_of(crawler)
+        self.pacing.brake, self.pacing.notify = self.brake, notify
+        may_retry = settings.getbool("RETRY_ENABLED") and settings.getint("RETRY_TIMES") > 0
+        self.retries_at_the_end = may_retry and not self.sample
+        self.sources = Sources(self.fetcher, self.brake, self.pacing)
         listings = [Listing(start.url) for start in job.start]
         self.summary = Summary("incomplete", listings=listings, model=meter.use, started_at=started_at)
-        self.list_states: dict[int, ListState] = {}  # these two are by start entry
+        self.list_states: dict[int, ListState] = {}  # these three are by start entry
         self.rules: dict[int, SiteRules] = {}
+        self.setbacks = {start: Setbacks() for start in range(len(job.start))}
         self._failures: dict[Failure, None] = {}
         self.is_concluded = False
         self.feed_trouble: str | None = None
@@ -83,19 +90,31 @@ class Run:
 
     @property
     def failures(self) -> list[Failure]:
-        return sorted(self._failures, key=lambda failure: (failure.url, failure.reason))
+        failures = set(self._failures).union(*(each.failures for each in self.setbacks.values()))
+        return sorted(failures, key=lambda failure: (failure.url, failure.reason))
 
     def site_reader(self, start: int) -> SiteReader:
         url, checks = self.job.start[start].url, self.summary.spot_checks
         return SiteReader(url, self.job, self.reader, self.ledger.readings, self._pinned, checks)
 
-    def fail(self, url: str, reason: str) -> None:
-        """Something is known to be missing, which makes the run incomplete."""
-        self._failures[Failure(url, reason)] = None
+    def fail(self, url: str, reason: str, start: int | None = None) -> None:
+        """Something is known to be missing, which makes the run incomplete.
 
-    def warn(self, message: str) -> None:
+        With `start`, here and in `warn`, it holds only until that entry's list is walked again.
+        """
+        failures = self._failures if start is None else self.setbacks[start].failures
+        failures[Failure(url, reason)] = None
+
+    def warn(self, message: str, start: int | None = None) -> None:
         if message not in self.summary.warnings:
             self.summary.warnings.append(message)
+            if start is not None:
+                self.setbacks[start].warnings.append(message)
+
+    def replace_setbacks(self, start: int, setbacks: Setbacks) -> None:
+        withdrawn, self.setbacks[start] = self.setbacks[start].warnings, setbacks
+        kept = [message for message in self.summary.warnings if message not in withdrawn]
+        self.summary.warnings[:] = dict.fromkeys(kept + setbacks.warnings)
 
     async def _until_idle(self) -> None:
         caller, brake = self.reader.caller, self.brake

@@ -1,34 +1,41 @@
 """A linked page or file as a document, fetched and parsed once however many records link to it."""
 
 import asyncio
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Awaitable, Callable, Collection
 from functools import cached_property
 
 from extraction.documents.content import content_of
-from extraction.documents.document import Link
+from extraction.documents.document import Document, Link
 from extraction.documents.files import File, FileReader, Unreadable
 from extraction.documents.page import Page
-from extraction.gaps.error_pages import complaint_of
+from extraction.gaps.error_pages import CHALLENGE, Notice, complaint_of, notice_on
 from extraction.gaps.leads import Lead
 from harvest.halting import Brake
+from harvest.stops import Stop
 from harvest.urls import without_fragment
+from pipelines.fetch_failures import SiteTrouble
 from pipelines.fetching import Fetch, Fetcher, FetchFailed, page_of
+from pipelines.pacing import Pacing, site_name
 
 _PASSAGES_KEPT = 50_000
 _WEB_PAGES_KEPT = 100
+_MOST_NOTICES_IN_A_ROW = 25
+_PASSAGES_OF_A_CHALLENGE = 8
 
 
 class Sources:
-    def __init__(self, fetcher: Fetcher, brake: Brake) -> None:
+    def __init__(self, fetcher: Fetcher, brake: Brake, pacing: Pacing | None = None) -> None:
         self.furniture: dict[int, Collection[int]] = {}  # by start entry
         # Set by the spider: the page as a browser shows it, if it needs one.
         self.drawn: Callable[[Page, int], Awaitable[Page]] | None = None
-        self._fetcher, self._brake = fetcher, brake
+        self._fetcher, self._brake, self._pacing = fetcher, brake, pacing
         self._files: OrderedDict[str, asyncio.Task[File]] = OrderedDict()
         self._web_pages: OrderedDict[tuple[str, int, bool], File] = OrderedDict()
         self._under_way: dict[str, asyncio.Event] = {}
         self._failures: dict[str, FetchFailed] = {}
+        self._rejected: set[str] = set()
+        self._notices_in_a_row: Counter[str] = Counter()  # by site
 
     @cached_property
     def _file_reader(self) -> FileReader:
@@ -40,7 +47,7 @@ class Sources:
         while twin := self._under_way.get(url):
             await twin.wait()
         if failure := self._failures.get(url):
-            raise FetchFailed(url, failure.reason, failure.stop)
+            raise _bare(url, failure)
         if url in self._files:
             self._files.move_to_end(url)
             return await self._files[url]
@@ -48,10 +55,36 @@ class Sources:
         try:
             return await self._open(url, start)
         except FetchFailed as error:
-            self._failures[url] = FetchFailed(url, error.reason, error.stop)
+            self._failures[url] = _bare(url, error)
             raise
         finally:
             self._under_way.pop(url).set()
+
+    def reject(self, url: str, notice: Notice) -> FetchFailed:
+        """What came from there is a notice, and not the page. Gives the error to raise."""
+        url = without_fragment(url)
+        for key in [key for key in self._web_pages if key[0] == url]:
+            self._fetcher.distrust(Fetch(self._web_pages.pop(key).document.url, "DRAWN"), notice.reason)
+        self._fetcher.distrust(Fetch(url), notice.reason)
+        self._failures[url] = FetchFailed(url, notice.reason, may_pass=notice.may_pass)
+        if notice.is_of_the_whole_site and url not in self._rejected:
+            self._rejected.add(url)
+            self._count_notice(url, notice)
+        return _bare(url, self._failures[url])
+
+    def accept(self, url: str) -> None:
+        """What came from there is a real page, so its site is not closed to the crawler."""
+        if self._notices_in_a_row:
+            self._notices_in_a_row.pop(site_name(url), None)
+
+    def forgive(self, urls: Collection[str]) -> None:
+        """Failures on these URLs' sites that may have passed are forgotten."""
+        sites = set(map(site_name, urls))
+        for url, failure in list(self._failures.items()):
+            if failure.may_pass and site_name(url) in sites:
+                del self._failures[url]
+        for site in sites:
+            self._notices_in_a_row.pop(site, None)
 
     def links_on(self, url: str) -> list[Link]:
         """Of a web page that this run has fetched. No request is made."""
@@ -75,19 +108,36 @@ class Sources:
             page = await self._fetcher.fetch(Fetch(url, may_leave_site=True))
             if page.kind == "file":
                 return await self.parse(page, url)
-            if self.drawn:
-                page = await self.drawn(page, start)
-            self._web_pages[key] = self._web_page(page, url, start)
+            self._web_pages[key] = await self._web_page(page, url, start)
         self._web_pages.move_to_end(key)
         if len(self._web_pages) > _WEB_PAGES_KEPT:
             self._web_pages.popitem(last=False)
         return self._web_pages[key]
 
-    def _web_page(self, page: Page, url: str, start: int) -> File:
+    async def _web_page(self, page: Page, url: str, start: int) -> File:
+        if page.headers.get("cf-mitigated") == "challenge":
+            raise self.reject(url, Notice("challenge", "cf-mitigated: challenge"))
+        if not page.body or page.body.isspace():
+            self._fetcher.distrust(Fetch(url), "the reply was empty")
+            raise FetchFailed(url, "the reply was empty", may_pass=True)
         document = content_of(page, self.furniture.get(start, ()))
-        if Lead(url, "").has_a_files_address and (complaint := complaint_of(document)):
-            raise FetchFailed(url, complaint)
+        draw = None if _is_a_scripted_challenge(page, document) else self.drawn
+        if draw and (drawn := await draw(page, start)) is not page:
+            document = content_of(drawn, self.furniture.get(start, ()))
+        if Lead(url, "").has_a_files_address:
+            if notice := notice_on(document):
+                raise self.reject(url, notice)
+            if complaint := complaint_of(document):
+                self._fetcher.distrust(Fetch(url), complaint)
+                raise FetchFailed(url, complaint)
         return File(kind="html", document=document, rows=(), problems=(), name="")
+
+    def _count_notice(self, url: str, notice: Notice) -> None:
+        self._notices_in_a_row[site_name(url)] += 1
+        if self._pacing and self._notices_in_a_row[site_name(url)] >= _MOST_NOTICES_IN_A_ROW:
+            reason = f'the site answered page after page with "{notice.quote}", and was left alone'
+            stop = Stop.PAGE_FAILED if notice.kind == "maintenance" else Stop.BLOCKED
+            self._pacing.give_up(self._pacing.site(url), SiteTrouble(reason, stop), is_final=True)
 
     async def _parse(self, page: Page, url: str) -> File:
         try:
@@ -104,3 +154,15 @@ class Sources:
             if held > _PASSAGES_KEPT:
                 held -= len(task.result().document.passages)
                 del self._files[url]
+
+
+def _bare(url: str, failure: FetchFailed) -> FetchFailed:
+    """Without its error page and its traceback."""
+    return FetchFailed(url, failure.reason, failure.stop, may_pass=failure.may_pass)
+
+
+def _is_a_scripted_challenge(page: Page, document: Document) -> bool:
+    """A browser might get past it, and Ochibo does not evade such checks."""
+    passages = document.passages
+    is_a_shell = 0 < len(passages) <= _PASSAGES_OF_A_CHALLENGE and b"<script" in page.body
+    return is_a_shell and passages[0].role == "title" and bool(CHALLENGE.search(passages[0].text))

@@ -10,25 +10,9 @@ from crawler.listing.furniture import is_furniture
 from crawler.listing.lines import is_hidden, lines_of
 from crawler.listing.outline import outline_of, text_of
 from extraction.documents.page import Page
+from extraction.gaps.error_pages import CHALLENGE, REFUSAL
 from harvest.stops import Stop
 
-_CHALLENGE = re.compile(
-    r"(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)"
-    r"|are you a (?:human|robot)|checking (?:your browser|if the site connection)|^just a moment\W*$"
-    r"|(?:complete|solve) the (?:captcha|security check|challenge)|^(?:captcha|human verification)$"
-    r"|(?:enter|type) the characters (?:you see|shown)|press (?:&|and) hold"
-    r"|ロボットではない|人間であることを(?:確認|証明)|画像認証|画像に表示されている文字",
-    re.I,
-)
-_REFUSAL = re.compile(
-    r"\baccess (?:is |has been |was )?(?:denied|blocked)|^(?:403\W*)?forbidden$|too many requests"
-    r"|(?:you|your (?:ip|request|access)(?: address)?) (?:have|has|was|is) (?:been )?"
-    r"(?:temporarily )?(?:blocked|banned)"
-    r"|request (?:was )?(?:blocked|rejected|unsuccessful)|requested url was rejected|unusual traffic"
-    r"|rate limit(?:ed| exceeded)|do(?: not|n['’]t) have permission to access"
-    r"|アクセス(?:が|は|を)(?:拒否|制限|ブロック|遮断|禁止)|アクセス権限?がありません",
-    re.I,
-)
 _DEMAND = re.compile(
     r"(?:must|need to|have to) (?:be )?(?:log(?:ged)?|sign(?:ed)?)[ -]?in|"
     r"(?:login|sign[ -]in|authentication) (?:is )?required"
@@ -58,7 +42,7 @@ def find_wall(page: Page) -> Wall | None:
     if page.kind != "html":
         return by_status
     wall = _written_wall(page)
-    return wall if wall and (by_status or not _has_records(page)) else by_status
+    return wall if wall and (by_status or not has_records(page)) else by_status
 
 
 def _written_wall(page: Page) -> Wall | None:
@@ -70,9 +54,9 @@ def _written_wall(page: Page) -> Wall | None:
     title = text_of(page.root.iterfind("head/title"))
     texts = [title, *(line.text for line in lines if not is_hidden(line.element))]
     for stop, phrase in (
-        (Stop.CAPTCHA, _CHALLENGE),
+        (Stop.CAPTCHA, CHALLENGE),
         (Stop.LOGIN_REQUIRED, _DEMAND),
-        (Stop.BLOCKED, _REFUSAL),
+        (Stop.BLOCKED, REFUSAL),
     ):
         if quote := next(filter(phrase.search, texts), None):
             return Wall(stop, quote)
@@ -93,7 +77,7 @@ def _kind(field: HtmlElement) -> str:
     return field.get("type", "text").lower()
 
 
-def _has_records(page: Page) -> bool:
+def has_records(page: Page) -> bool:
     best = next(iter(find_lists(page)), None)
     if best is None or best.is_furniture or best.size < 3:
         return False

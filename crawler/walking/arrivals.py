@@ -32,10 +32,19 @@ class DeadEnd:
     step: Step
     page: Page | None = None
     failure: str = ""
+    is_a_stand_in: bool = False  # what came, with a status of success, was not the page
 
     @classmethod
     def at_wall(cls, wall: Wall, step: Step, page: Page) -> "DeadEnd":
-        return cls(wall.stop, step, page, f"the site says: {wall.quote}")
+        return cls(wall.stop, step, page, f"the site says: {wall.quote}", is_a_stand_in=True)
+
+    @classmethod
+    def at_stand_in(cls, step: Step, page: Page | None, reason: str) -> "DeadEnd":
+        return cls(Stop.PAGE_FAILED, step, page, reason, is_a_stand_in=True)
+
+    def disown(self, host: Host) -> None:
+        if self.is_a_stand_in:
+            host.distrust(self.step, self.failure, may_pass=self.stop != Stop.LOGIN_REQUIRED)
 
     @property
     def is_absent(self) -> bool:

@@ -15,6 +15,7 @@ class Context:
     tally: Tally
     chooser: ListChooser
     known: list[Chosen] = field(default_factory=list)  # the lists seen so far, the latest first
+    is_about_outages: bool = False
 
     def learn(self, chosen: Chosen) -> None:
         if chosen.layout != "unsplit" and chosen not in self.known:

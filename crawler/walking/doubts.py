@@ -13,6 +13,7 @@ from extraction.documents.page import Page
 from harvest.job import Start
 from harvest.stops import Stop
 from harvest.verdict import plural
+from pipelines.cut_replies import is_plainly_cut
 
 _CLOSING_TAGS = ("rss>", "feed>", "RDF>", "urlset>", "sitemapindex>")
 
@@ -38,6 +39,13 @@ def doubt_about(trail: Trail, ending: Ending) -> tuple[Stop, str] | None:
             return Stop.CAPPED, f"{said}, but the next has no new records"
         return Stop.PAGE_FAILED, f"{said}, but no next page was found; set `next` in the start entry"
     return None
+
+
+def is_cut_off(first: Page, last: Page) -> bool:
+    """A server that fails in mid-page may still state the length of what it sent."""
+    if last is first or last.kind != "html" or b"</html>" not in first.body[-2000:].lower():
+        return False
+    return b"</html>" not in last.body[-2000:].lower() and is_plainly_cut(last.body, b"")
 
 
 def remarks_on(start: Start, first: Page, trail: Trail, ending: Ending) -> Iterator[str]:

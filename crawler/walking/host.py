@@ -27,6 +27,12 @@ class Host(Protocol):
     async def deliver(self, page: Page, layout: Layout, blocks: Sequence[Block], keys: Sequence[str]) -> int:
         """Hand blocks on to be read. Gives the number of records; for unsplit text, after reading it."""
 
+    def distrust(self, step: Step, reason: str, may_pass: bool) -> None:
+        """What came for the step was not the page, so it must not be replayed."""
+
+    def walk_again(self) -> bool:
+        """The list has moved under the walk. True if another walk, from its start, will follow this one."""
+
     def covers(self, url: str) -> bool: ...
 
     def fail(self, url: str, reason: str) -> None: ...

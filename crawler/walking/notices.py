@@ -11,17 +11,9 @@ from crawler.listing.lines import is_hidden, lines_of
 from crawler.listing.outline import outline_of
 from extraction.documents.document import Block
 from extraction.documents.page import Page
+from extraction.gaps.error_pages import OUTAGE
 from harvest.stops import Stop
 
-_TROUBLE = re.compile(
-    r"(?:down|closed|offline) for maintenance|(?:under|undergoing|scheduled|performing) maintenance"
-    r"|^maintenance(?: mode)?\W*$|(?:temporarily|service|currently) unavailable|something went wrong"
-    r"|error (?:has )?occurred|(?:server|database|application|unexpected|fatal|system) error|^error\W*$"
-    r"|try again (?:later|in a)|(?:could not|unable to|failed to) (?:load|connect)|be back (?:soon|shortly)"
-    r"|メンテナンス(?:中|のため|を(?:実施|行))|エラーが発生|(?:システム|サーバー?)エラー|^エラー$"
-    r"|混み合って|アクセスが集中|(?:しばらく|時間をおいて).{0,16}(?:再度|もう一度|お試し)",
-    re.I,
-)
 _PAST_THE_END = re.compile(r"out of (?:range|bounds)|invalid page|no more|not found|no such page", re.I)
 _LOGIN_FOR_MORE = re.compile(
     r"(?:log|sign)[ -]?(?:in|up)\b.{0,30} to (?:see|view|show|access) "
@@ -68,7 +60,7 @@ def wall_among_links(page: Page, records: Sequence[Block] = ()) -> Wall | None:
 def trouble(page: Page) -> str | None:
     """The words in which a page that came with status 200 reports an error or maintenance."""
     if page.kind != "json":
-        return next(filter(_TROUBLE.search, _notices(page)), None)
+        return next(filter(OUTAGE.search, _notices(page)), None)
     reply = page.json if isinstance(page.json, dict) else {}
     has_failed = reply.get("success") is False or reply.get("status") in ("error", "fail")
     said = reply.get("error") or reply.get("errors") or (has_failed and (reply.get("message") or "error"))

@@ -6,6 +6,7 @@ from crawler.paging import Step
 from crawler.walking.addresses import Numbering, is_far_in_the_future
 from crawler.walking.arrivals import A_MERE_GUESS, Arrival, DeadEnd, Peeked, steps_from
 from crawler.walking.context import Context
+from crawler.walking.shifts import ShiftWatch
 from crawler.walking.stepping import Stepper
 from crawler.walking.trail import Trail
 from harvest.stops import Stop
@@ -28,6 +29,7 @@ class PageFollower:
         self._context, self._trail = context, trail
         self._stepper = Stepper(context, trail, peeked)
         self._lost: list[DeadEnd] = []
+        self.shifts = ShiftWatch(context, trail)
 
     async def follow(self, first: Arrival) -> Ending:
         """Take every page from `first` on. A lost page is no loss if the stated total came in without it."""
@@ -37,6 +39,7 @@ class PageFollower:
             lost = [] if self._trail.matches_total else self._lost
             for each in lost:
                 self._context.host.fail(each.step.url, each.failure)
+                each.disown(self._context.host)
         if lost:
             return Ending(lost[0].stop, ending.last)
         return Ending(Stop.LAST_PAGE, ending.last) if ending.dead_end in self._lost else ending
@@ -45,6 +48,7 @@ class PageFollower:
         barren = 0
         while True:
             found = await self._trail.take(here.page, here.blocks)
+            self.shifts.note(here)
             barren = barren + 1 if self._trail.is_unsplit and not found else 0
             if barren and self._trail.pages == 1:
                 return Ending(Stop.NO_LIST, here)
@@ -129,6 +133,4 @@ class PageFollower:
         is_first_again = hole.stop == Stop.NO_NEW_RECORDS and self._trail.pages == 1
         if is_first_again or (hole.stop == Stop.EMPTY_PAGE and hole.page and hole.page.kind == "json"):
             return None
-        return DeadEnd(
-            Stop.PAGE_FAILED, hole.step, failure="it shows no new records, though a later page does"
-        )
+        return DeadEnd.at_stand_in(hole.step, None, "it shows no new records, though a later page does")

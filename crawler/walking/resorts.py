@@ -50,7 +50,7 @@ class Resorts:
             return DeadEnd(stop, branch.step, page, reason)
 
         if (words := trouble(page)) and not (branch.dress and branch.dress.says(words)):
-            return failed(f"the site says: {words}")
+            return DeadEnd.at_stand_in(branch.step, page, f"the site says: {words}")
         if branch.is_start:
             foreign = [url for url in content_frames(page) if not self._host.covers(url)]
             return (
@@ -60,7 +60,8 @@ class Resorts:
             is_no_sitemap = branch.step.kind == "sitemap" and page.kind != "xml"
             return failed("it is not a sitemap") if is_no_sitemap else None
         if not branch.dress.is_worn_by(page):
-            return failed("it has neither a list nor the site's menus, like an error page")
+            reason = "it has neither a list nor the site's menus, like an error page"
+            return DeadEnd.at_stand_in(branch.step, page, reason)
         total = stated_total(page)
         if total and total.count and not branch.dress.says(total.quote):
             return failed(f'it states "{total.quote}", but no list was found on it')

@@ -10,6 +10,7 @@ from crawler.walking.arrivals import A_MERE_GUESS, Arrival, DeadEnd, Peeked, fet
 from crawler.walking.context import Context
 from crawler.walking.dress import Dress
 from crawler.walking.notices import announced_wall, trouble, wall_among_links
+from crawler.walking.outages import outage_headline, outage_instead
 from crawler.walking.trail import Trail
 from extraction.documents.document import Block
 from extraction.documents.page import Page
@@ -59,6 +60,8 @@ class Stepper:
             return page
         if (wall := announced_wall(page)) and wall != announced_wall(here.page):
             return DeadEnd.at_wall(wall, step, page)
+        if words := self._outage(here, page):
+            return DeadEnd.at_stand_in(step, page, f"the site says: {words}")
         blocks = await self._blocks(here, step, page)
         if not blocks:
             return self._without_the_list(here, step, page)
@@ -73,6 +76,13 @@ class Stepper:
         return (
             peeked[1] if peeked and peeked[0] == step else await fetch_page(self._context.host, step, referer)
         )
+
+    def _outage(self, here: Arrival, page: Page) -> str | None:
+        """Its advice and links may stand in the very markup of the records."""
+        if self._context.is_about_outages or not outage_headline(page) or outage_headline(here.page):
+            return None
+        blocks = () if self._trail.is_unsplit else self._context.chooser.again(page, self._trail.chosen)
+        return outage_headline(page, blocks)
 
     async def _blocks(self, here: Arrival, step: Step, page: Page) -> Sequence[Block]:
         if self._trail.is_unsplit and _obstacle(page) not in (None, _obstacle(here.page)):
@@ -102,6 +112,8 @@ class Stepper:
         is_sure = step.confidence >= A_MERE_GUESS and (step.url == page.url or same_shape(step.url, page.url))
         if is_over or not is_sure or trail.chosen.layout != "entries" or says_empty(page):
             return []
+        if outage_instead(page):
+            return []
         listed = {block.digest for block in here.blocks}
         others = chooser.candidates(here.page)
         chooser.rule_out([each for each in others if not listed.intersection(b.digest for b in each.blocks)])
@@ -114,12 +126,12 @@ class Stepper:
         wall = find_wall(page) or wall_among_links(page)
         if wall and not Dress.of(here.page).says(wall.quote):
             return DeadEnd.at_wall(wall, step, page)
-        if (words := trouble(page)) and words != trouble(here.page):
-            return DeadEnd(Stop.PAGE_FAILED, step, page, f"the site says: {words}")
+        if (words := trouble(page) or outage_instead(page)) and words != trouble(here.page):
+            return DeadEnd.at_stand_in(step, page, f"the site says: {words}")
         if says_empty(page) or step.confidence < A_MERE_GUESS or _is_of_the_same_site(here.page, page):
             return DeadEnd(Stop.EMPTY_PAGE, step, page)
         reason = "it has neither the list nor the site's menus, like an error page"
-        return DeadEnd(Stop.PAGE_FAILED, step, page, reason)
+        return DeadEnd.at_stand_in(step, page, reason)
 
 
 def _obstacle(page: Page) -> object:

@@ -50,7 +50,9 @@ class Tally:
         if total and self.listing.pages == 0:
             self.listing.stated_total, self.listing.stated_total_exact = total.count, total.exact
 
-    async def take(self, page: Page, layout: Layout, blocks: Sequence[Keyed]) -> int:
+    async def take(
+        self, page: Page, layout: Layout, blocks: Sequence[Keyed], is_new_page: bool = True
+    ) -> int:
         """Deliver the blocks not met before, and give the number of new records."""
         fresh = []
         for each in blocks:
@@ -58,8 +60,9 @@ class Tally:
                 self._identities.add(each.identity)
                 fresh.append(each)
         self._own_keys.update(each.own_key for each in fresh if each.own_key is not None)
-        self.listing.pages += 1
-        self.listing.duplicates += len(blocks) - len(fresh)
+        if is_new_page:
+            self.listing.pages += 1
+            self.listing.duplicates += len(blocks) - len(fresh)
         if not fresh:
             return 0
         count = await self._host.deliver(page, layout, [e.block for e in fresh], [e.text_key for e in fresh])

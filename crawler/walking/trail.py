@@ -85,6 +85,13 @@ class Trail:
         self.new_records += count
         return count
 
+    async def glean(self, page: Page, blocks: Sequence[Block]) -> None:
+        """Takes the rows that have moved onto a page since it was walked."""
+        marked = self._marked(blocks)
+        unmet = [each for each in marked if each.own_key is None or each.own_key not in self.own_keys]
+        self._remember(unmet)
+        self.new_records += await self._tally.take(page, self.chosen.layout, unmet, is_new_page=False)
+
     def _remember(self, marked: Sequence[Keyed]) -> None:
         self._gists.update(filter(None, [gist_of([each.block for each in marked], self.is_unsplit)]))
         for each in marked:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crawler.listing import find_wall, sitemap_children
+from crawler.listing import find_wall, script_signs, sitemap_children
 from crawler.paging import FormMismatch, ScriptedForm, Step, find_index
 from crawler.walking.arrivals import Arrival, DeadEnd, fetch_page
 from crawler.walking.branches import Branch, Found, Leads, followed_links
 from crawler.walking.browsing import BrowserTurns, Browsing
 from crawler.walking.context import Context
-from crawler.walking.doubts import doubt_about, remarks_on
+from crawler.walking.doubts import doubt_about, is_cut_off, remarks_on
 from crawler.walking.files import take_file
 from crawler.walking.finding import Finder
 from crawler.walking.forms import submit
@@ -17,6 +17,7 @@ from crawler.walking.frontier import Frontier
 from crawler.walking.host import Host
 from crawler.walking.lists import ListChooser
 from crawler.walking.marks import keyed
+from crawler.walking.outages import is_about_outages, outage_headline, outage_instead
 from crawler.walking.pages import Ending, PageFollower
 from crawler.walking.resorts import Resorts
 from crawler.walking.siblings import siblings_of
@@ -50,7 +51,8 @@ class Walk:
     ) -> None:
         self._host, self._start, self._listing = host, start, listing
         self._tally, self._totals = Tally(host, listing, most_pages), Totals()
-        self._context = Context(host, start, self._tally, ListChooser(host, start, hints))
+        chooser = ListChooser(host, start, hints)
+        self._context = Context(host, start, self._tally, chooser, is_about_outages=is_about_outages(hints))
         self._finder, self._resorts = Finder(self._context), Resorts(self._context)
         self._browser = BrowserTurns(self._context, browsing, self._totals)
         self._frontier = Frontier(self._context, self._totals)
@@ -65,6 +67,7 @@ class Walk:
                 outcome = await self._walk(self._frontier.pop())
                 if isinstance(outcome, DeadEnd):
                     self._host.fail(outcome.step.url, outcome.failure)
+                    outcome.disown(self._host)
                     stops.append(outcome.stop)
                 elif outcome:
                     stops.append(outcome)
@@ -79,12 +82,25 @@ class Walk:
         page = await fetch_page(self._host, branch.step, branch.referer)
         if isinstance(page, DeadEnd):
             return page
+        if self._is_plain_outage(page) and (outage := self._outage(branch, page)):
+            return outage
         try:
             if self._start.form is not None and branch.is_start:
                 return await self._walk_behind_form(branch, page)
             return await self._walk_page(branch, page)
         except (FetchFailed, ReadingFailed, FormMismatch) as error:
             return DeadEnd(Stop.PAGE_FAILED, branch.step, page, str(error))
+
+    def _is_plain_outage(self, page: Page) -> bool:
+        """The shell of a script's page may hold such words as well, to be shown only if the script fails."""
+        is_headed_so = outage_headline(page) is not None
+        return is_headed_so and not self._start.browser and not script_signs(page)
+
+    def _outage(self, branch: Branch, page: Page) -> DeadEnd | None:
+        words = None if self._context.is_about_outages else outage_instead(page)
+        if words is None or (branch.dress and branch.dress.says(words)):
+            return None
+        return DeadEnd.at_stand_in(branch.step, page, f"the site says: {words}")
 
     async def _walk_behind_form(self, branch: Branch, page: Page) -> Outcome:
         try:
@@ -125,6 +141,8 @@ class Walk:
         return outcome
 
     async def _resort(self, branch: Branch, page: Page, seen: Survey) -> Outcome:
+        if outage := self._outage(branch, page):
+            return outage
         outcome = await self._act_on(branch, page, await self._resorts.find(branch, page, seen))
         if outcome != Stop.NO_LIST:
             return outcome
@@ -152,6 +170,8 @@ class Walk:
         if ending.stop == Stop.REPEATED_PAGE and not trail.new_records:
             return Stop.LAST_PAGE  # a list already walked, under another address
         stop = await self._check_the_end(trail, page, ending) if ending.stop.reached_end else ending.stop
+        if stop.reached_end and trail.pages == follower.shifts.pages:  # the browser took no part
+            stop = await follower.shifts.verdict(ending.dead_end) or stop
         siblings = await siblings_of(self._context, branch, page, trail) if trail.new_records else []
         is_a_sample = branch.is_start and bool(siblings) and trail.pages == 1 and trail.shortfall > 0
         self._totals.add(page.url, trail, is_a_sample)
@@ -159,6 +179,11 @@ class Walk:
         return stop
 
     async def _check_the_end(self, trail: Trail, first: Page, ending: Ending) -> Stop:
+        if not trail.matches_total and is_cut_off(first, ending.last.page):
+            cut = DeadEnd.at_stand_in(ending.last.step, ending.last.page, "it is cut off before its end")
+            self._host.fail(cut.step.url, cut.failure)
+            cut.disown(self._host)
+            return cut.stop
         stop = await self._browser.to_go_on(trail, first, ending)
         if stop is None and (doubt := doubt_about(trail, ending)):
             self._host.fail(ending.last.page.url, doubt[1])
@@ -180,6 +205,8 @@ def _overall(stops: list[Stop], records: int) -> Stop:
     ends = [stop for stop in stops if stop.reached_end and stop != Stop.EMPTY_LIST]
     if troubles or len(set(ends)) == 1:
         return (troubles or ends)[0]
+    if Stop.STILL_CHANGING in ends:
+        return Stop.STILL_CHANGING
     if records:
         return Stop.LAST_PAGE
     return Stop.EMPTY_LIST if set(stops) == {Stop.EMPTY_LIST} else Stop.NO_LIST

@@ -25,6 +25,7 @@ from pipelines.fetching import FetchFailed
 from pipelines.fill_gaps import FillGapsPipeline
 from pipelines.items import RecordItem
 from pipelines.list_state import ListState
+from pipelines.setbacks import Setbacks
 from pipelines.sources import Sources
 from pipelines.turns import Turn
 
@@ -124,7 +125,13 @@ class Searched:
         self.ledger = SimpleNamespace(entries=SimpleNamespace(add_step=lambda *step: self.steps.append(step)))
         self.records, self.fetched, self.questions, self.steps, self.warnings = [], [], [], [], set()
         self.failures, self.warn = {}, self.warnings.add
-        self.fail = self.failures.__setitem__
+        self.setbacks, self.retries_at_the_end = {0: Setbacks()}, False
+
+    def fail(self, url, reason, start=None):
+        self.failures[url] = reason
+
+    def distrust(self, fetch, reason):
+        pass
 
     def values(self, column="deadline"):
         return [record.cells[column].value if column in record.cells else None for record in self.records]

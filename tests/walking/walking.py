@@ -34,6 +34,8 @@ class Walked:
     failures: dict = field(default_factory=dict)
     warnings: list = field(default_factory=list)
     targets: list = field(default_factory=list)
+    distrusted: list = field(default_factory=list)
+    has_shifted: bool = False
 
     @property
     def stop(self):
@@ -85,6 +87,13 @@ class Walked:
             source = content_of(await self.fetch(Step(block.own_url))) if layout == "links" else block
             self.names += self._named_in(source)
         return len(self.names) - before if layout == "unsplit" else len(blocks)
+
+    def distrust(self, step, reason, may_pass):
+        self.distrusted.append(step.url.removeprefix(SITE))
+
+    def walk_again(self):
+        self.has_shifted = True
+        return False
 
     def covers(self, url):
         return urlsplit(url).hostname == urlsplit(SITE).hostname

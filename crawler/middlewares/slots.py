@@ -1,0 +1,41 @@
+"""Scrapy's download slots, where requests queue after the middlewares have let them through."""
+
+from scrapy import Request
+from scrapy.core.downloader import Downloader
+from scrapy.exceptions import IgnoreRequest
+
+from pipelines.pacing import Site, site_name
+
+_SLOT = Downloader.DOWNLOAD_SLOT
+_PACED = "paced:"
+_UNTHROTTLED = "autothrottle_dont_adjust_delay"
+_BROWSER_ASSETS = "browser-assets"
+
+
+class Recalled(IgnoreRequest):
+    """The request was still in the queue when its site gave trouble."""
+
+
+def recall(downloader: Downloader, site: Site) -> None:
+    for slot in list(downloader.slots.values()):
+        waiting = [each for each in slot.queue if site_name(each[0].url) == site.name]
+        for each in waiting:
+            slot.queue.remove(each)
+        for _, outcome in waiting:
+            if not outcome.called:
+                outcome.errback(Recalled())
+
+
+def place(downloader: Downloader, request: Request, site: Site | None, least_delay: float) -> None:
+    """A site with a pace gets a slot of its own, one request wide, which AutoThrottle cannot speed up."""
+    meta = request.meta
+    if meta.get(_SLOT, "").startswith(_PACED):  # a retry or a redirect copies them
+        del meta[_SLOT], meta[_UNTHROTTLED]
+    gap = max(site.crawl_delay, site.slowdown) if site else 0.0
+    if site is None or not gap or meta.get(_SLOT) == _BROWSER_ASSETS:
+        return
+    key, delay = _PACED + site.name, max(gap, least_delay)
+    downloader.per_slot_settings[key] = {"concurrency": 1, "delay": delay, "jitter": 0}
+    if slot := downloader.slots.get(key):
+        slot.delay = delay
+    meta[_SLOT], meta[_UNTHROTTLED] = key, True

@@ -1,0 +1,42 @@
+"""An error or maintenance page that came with status 200 where a list should be."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from crawler.listing.walls import has_records
+from extraction.documents.content import content_of
+from extraction.documents.document import Block
+from extraction.documents.page import Page
+from extraction.gaps.error_pages import Notice, notice_in, notice_on
+
+_SUBJECT = re.compile(r"maintenance|outage|incident|error|メンテナンス|障害|エラー", re.I)
+
+
+def is_about_outages(hints: Sequence[str]) -> bool:
+    """The lists of such a job are headed just as error pages are."""
+    return any(map(_SUBJECT.search, hints))
+
+
+def outage_headline(page: Page, blocks: Sequence[Block] = ()) -> str | None:
+    """In the title or the only headline, unless that is the name of a record."""
+    if page.kind != "html":
+        return None
+    headlines = [each.text_content() for each in islice(page.root.iter("h1"), 2)]
+    for text in (*headlines[: len(headlines) == 1], page.root.findtext(".//title") or ""):
+        if words := _words(notice_in(" ".join(text.split()))):
+            linked = (passage.text for block in blocks if block.own_url for passage in block.passages)
+            return None if any(words == text for text in linked) else words
+    return None
+
+
+def outage_instead(page: Page) -> str | None:
+    """The page reports trouble and has no list to speak of, so the model is not to look for records in it."""
+    if page.kind != "html" or len(page.body) > 500_000:
+        return None
+    words = _words(notice_on(content_of(page)))
+    return words if words and not has_records(page) else None
+
+
+def _words(notice: Notice | None) -> str | None:
+    return notice.quote if notice and notice.kind in ("maintenance", "error") else None

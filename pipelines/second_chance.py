@@ -1,0 +1,70 @@
+"""One more try for what failed in a way that may pass, and a way back if that try does worse."""
+
+import pickle
+import zlib
+from collections.abc import Collection
+from copy import copy
+
+from harvest.entries import Entry
+from harvest.halting import Halted
+from harvest.stops import Stop
+from harvest.verdict import plural
+from pipelines.pacing import span
+from pipelines.run import Run
+
+_REST = 2  # steps of the backoff
+
+
+async def rest_before_retrying(run: Run, urls: Collection[str]) -> bool:
+    """False if there is to be no second try."""
+    if not urls or not run.retries_at_the_end or run.brake.cause:
+        return False
+    wait = run.pacing.backoff(_REST)
+    run.notify(f"Trying {plural(len(urls), 'failed page')} once more, in {span(wait)}.")
+    try:
+        await run.pacing.sleep(wait)
+    except Halted:
+        return False
+    run.sources.forgive(urls)
+    for url in urls:
+        run.pacing.forgive(url)
+    return True
+
+
+def is_whole(run: Run, start: int) -> bool:
+    """The walk ended with as many records as the site states, so a page that failed held none."""
+    listing, setbacks = run.summary.listings[start], run.setbacks[start]
+    has_all = listing.stated_total_exact and run.list_states[start].listed >= (listing.stated_total or 0)
+    has_lost = any(failure.url in setbacks.listing_pages for failure in setbacks.failures)
+    return bool(has_all) and Stop(listing.stop).reached_end and not has_lost
+
+
+class EarlierPass:
+    """A site may go down, or the run be stopped, while its list is walked again."""
+
+    def __init__(self, run: Run, start: int, pages: int) -> None:
+        self._run, self._start = run, start
+        self._state, self._setbacks = run.list_states[start], run.setbacks[start]
+        self._listing = copy(run.summary.listings[start])
+        self._pages = [_packed(list(run.ledger.entries.of_page(start, page))) for page in range(pages)]
+
+    def did_better(self) -> bool:
+        run, start = self._run, self._start
+        gain = run.list_states[start].listed - self._state.listed
+        if run.brake.cause:
+            return gain <= 0
+        has_shrunk = self._setbacks.has_shifted and Stop(run.summary.listings[start].stop).reached_end
+        has_shrunk = has_shrunk or run.summary.listings[start].stop == Stop.SHIFTED
+        return gain < 0 and not has_shrunk and not is_whole(run, start)
+
+    def restore(self) -> None:
+        run, start = self._run, self._start
+        run.ledger.entries.discard(start)
+        for page in self._pages:
+            run.ledger.entries.add_page(pickle.loads(zlib.decompress(page)))
+        run.list_states[start], run.summary.listings[start] = self._state, self._listing
+        run.replace_setbacks(start, self._setbacks)
+
+
+def _packed(entries: list[Entry]) -> bytes:
+    return zlib.compress(pickle.dumps(entries), 1)
