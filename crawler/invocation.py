@@ -36,7 +36,7 @@ class Invocation:
 def prepare(arguments: Mapping[str, str], settings: Settings) -> Invocation:
     """Loads the job, adds its settings and claims the output folder. Raises `JobError`."""
     for name in arguments.keys() - set(_ARGUMENTS):
-        raise JobError(f"Unknown argument -a {name}. {_suggestion(name, _ARGUMENTS)}")
+        raise JobError(f"Unknown argument -a {name}. {suggestion(name, _ARGUMENTS)}")
     if not arguments.get("job"):
         raise JobError("Name the job file: crawl harvest -a job=people.yaml")
     path = Path(arguments["job"]).expanduser()
@@ -50,7 +50,7 @@ def prepare(arguments: Mapping[str, str], settings: Settings) -> Invocation:
     _check_feeds(settings)
     folder = Path(arguments.get("out") or Path("results", path.stem)).expanduser()
     folder = folder / SAMPLE_FOLDER if sample_size else folder
-    lock = _claim(folder)
+    lock = claim_folder(folder, otherwise="use -a out=DIR")
     if not settings["LOG_FILE"]:
         settings.set("LOG_FILE", str(folder / LOG_FILE), "command")
     return Invocation(job, path.parent.resolve(), folder, lock, sample_size)
@@ -85,7 +85,7 @@ def _check_settings(settings: Settings) -> None:
     known = [*_OUR_SETTINGS, *_OVERRIDES]
     for name in map(str, settings):
         if name.startswith("OCHIBO_") and name not in known:
-            raise JobError(f"Unknown setting {name}. {_suggestion(name, known)}")
+            raise JobError(f"Unknown setting {name}. {suggestion(name, known)}")
     for name, default in _typed_defaults():
         try:
             if isinstance(default, bool):
@@ -112,27 +112,27 @@ def _check_feeds(settings: Settings) -> None:
         path = Path(str(uri).removeprefix("file://"))
         kind = options.get("format") or path.suffix.lstrip(".")
         if kind not in formats:
-            raise JobError(f'The feed {uri} has the unknown format "{kind}". {_suggestion(kind, formats)}')
+            raise JobError(f'The feed {uri} has the unknown format "{kind}". {suggestion(kind, formats)}')
         if kind == "xlsx" and not options.get("overwrite") and path.exists():
             raise JobError(f"A workbook cannot be appended to. Replace {uri} with -O, or name a new file.")
         if path.is_dir() or any(parent.is_file() for parent in path.parents):
             raise JobError(f"The feed {uri} cannot be written there. Name a file in a folder.")
 
 
-def _claim(folder: Path) -> BaseFileLock:
+def claim_folder(folder: Path, otherwise: str) -> BaseFileLock:
+    """`otherwise` tells the user how to work elsewhere."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / ".lock", timeout=0)
         lock.acquire()
     except Timeout:
-        raise JobError(f"Another run is using {folder}. Wait for it, or use -a out=DIR.") from None
+        raise JobError(f"Another run is using {folder}. Wait for it, or {otherwise}.") from None
     except OSError as error:
-        raise JobError(
-            f"The output folder {folder} cannot be written: {error.strerror}. Use -a out=DIR."
-        ) from None
+        fix = otherwise[0].upper() + otherwise[1:]
+        raise JobError(f"The output folder {folder} cannot be written: {error.strerror}. {fix}.") from None
     return lock
 
 
-def _suggestion(name: str, known: Iterable[str]) -> str:
+def suggestion(name: str, known: Iterable[str]) -> str:
     near = get_close_matches(name, list(known), 1)
     return f"Did you mean {near[0]}?" if near else f"Choose from: {', '.join(known)}."

@@ -58,10 +58,6 @@ def note_taken(folder: Path, digest: str) -> Path | None:
     return copy
 
 
-def is_as_written(folder: Path, digest: str) -> bool:
-    return digest in _recall(folder).written
-
-
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,73 @@
+"""`export`: the outputs again, from the ledger alone, with an analyst's corrections."""
+
+import argparse
+from pathlib import Path
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "OUT [--corrections FILE] [--run N] [--to DIR] [--format NAME] [--language en|ja] [--list]"
+
+    def short_desc(self) -> str:
+        return "Write a run's outputs again from its ledger, and take in corrections"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add = parser.add_argument
+        add(
+            "--corrections",
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="an edited workbook or CSV file, or the review page's corrections.json (may be repeated)",
+        )
+        add("--from-run", metavar="N", help="the run that the corrections file came from, if not as found")
+        add("--run", metavar="N", help="a run's number, or `complete` for the last complete one")
+        add("--list", action="store_true", help="list the ledger's runs, and write nothing")
+        add("--to", metavar="DIR", help="write there instead of into OUT")
+        add(
+            "--format",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="only these, such as json, csv, xlsx, jsonl, parquet (repeated, or with commas)",
+        )
+        add("--language", choices=("en", "ja"), help="of our own words in the workbook and the review page")
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        # Scrapy imports every command at each start.
+        from crawler.display.console import say
+        from crawler.exporting.export import Order, export, list_runs
+        from harvest.errors import JobError, UserError
+        from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
+
+        if unknown := [given for given in args if given.startswith("-")]:
+            raise UsageError(f"Unknown option {unknown[0]}", print_help=False)
+        if len(args) != 1:
+            raise UsageError("Name one output folder: export results/people", print_help=False)
+        if opts.list and (opts.corrections or opts.to or opts.format):
+            raise UsageError("--list writes nothing, so give it alone", print_help=False)
+        if opts.from_run and not opts.corrections:
+            raise UsageError(
+                "--from-run goes with --corrections. To export a run, use --run", print_help=False
+            )
+        folder = Path(args[0]).expanduser()
+        order = Order(
+            folder,
+            Path(opts.to).expanduser() if opts.to else folder,
+            opts.run,
+            opts.format,
+            opts.language,
+            [Path(given).expanduser() for given in opts.corrections],
+            opts.from_run,
+        )
+        try:
+            self.exitcode = list_runs(folder) if opts.list else export(order)
+        except UserError as error:
+            say(str(error), "red")
+            self.exitcode = USAGE_EXIT_CODE if isinstance(error, JobError) else EXIT_CODES["failed"]

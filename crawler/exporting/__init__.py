@@ -1,0 +1,1 @@
+"""`export`: a stored run's outputs, written again."""

@@ -1,0 +1,1 @@
+"""Taking in an analyst's corrections, and laying them over the records of a run."""
