@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from harvest.stops import Stop
+
 Status = Literal["complete", "unconfirmed", "incomplete", "failed", "sample"]
 SizeBasis = Literal["counted", "stated_total", "last_page", "at_least", "unknown"]
 
@@ -28,6 +30,10 @@ class Listing:
     def falls_short(self) -> bool:
         is_binding = bool(self.stated_total_exact) and self.stop != "sample"
         return is_binding and self.found < (self.stated_total or 0)
+
+    @property
+    def is_whole(self) -> bool:
+        return Stop(self.stop).reached_end and not self.falls_short
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,13 @@ class Summary:
     model: ModelUse = field(default_factory=ModelUse)
     changes: Changes = field(default_factory=Changes)
     compared_with: str | None = None  # when the run began that `changes` starts from
+    fill_drops: dict[str, float] = field(default_factory=dict)  # columns that emptied, and their share before
+    stopped_by: str | None = None  # budget, signal or error, if the run was cut short
     unwanted: int = 0  # rows that an analyst struck out, which `records` leaves out
     estimate: Estimate | None = None
     started_at: str = ""  # ISO 8601, UTC
     seconds: float = 0.0
+
+    @property
+    def is_resumable(self) -> bool:
+        return self.stopped_by in ("budget", "signal")

@@ -25,6 +25,10 @@ def counts_in_words(counts: Changes, language: Language) -> str:
     return _COUNTS[language].format(counts)
 
 
+def moment(time: str) -> str:
+    return time[:16].replace("T", " ") + " UTC"
+
+
 def differences(change: Change, language: Language) -> str:
     """`price: 3 → 4; place: (empty) → Kyoto`. Nothing for a record that was added or removed."""
     if change.kind != "changed":

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from harvest.changes import Change
 from harvest.job import Language
-from outputs.change_wording import KINDS, clipped, counts_in_words, differences
+from outputs.change_wording import KINDS, clipped, counts_in_words, differences, moment
 from outputs.result import Result
 from outputs.values import utf8
 from outputs.words import language_of, verdict
@@ -63,9 +63,12 @@ class _Page:
     def blocks(self) -> Iterator[str]:
         summary = self._summary
         yield f"## {escaped(self._result.job.about or self._result.job.start[0].url)}"
-        headline, *reasons = verdict(summary, self._language)
-        yield f"**{escaped(headline)}**"
-        yield from self._bullets(reasons)
+        headline, *sentences = map(escaped, verdict(summary, self._language))
+        yield f"**{headline}**"
+        if sentences:
+            yield " ".join(sentences)
+        if summary.status in ("incomplete", "failed"):
+            yield from self._bullets(summary.reasons)  # only these name the cause and the fix
         if summary.warnings:
             yield f"### {self._say('Warnings')}"
             yield from self._bullets(summary.warnings)
@@ -91,8 +94,7 @@ class _Page:
         if since is None:
             yield self._say("There is no earlier run to compare with.")
             return
-        moment = since[:16].replace("T", " ") + " UTC"
-        yield self._say("Since {}: {}.").format(moment, counts_in_words(counts, self._language))
+        yield self._say("Since {}: {}.").format(moment(since), counts_in_words(counts, self._language))
         if rows := list(map(self._change, islice(self._result.changes(), _MOST_ROWS))):
             yield self._table(("Change", "Record", "Old → new"), rows)
             yield from self._rest(counts.added + counts.changed + counts.removed, "changes.json")

@@ -1,10 +1,8 @@
 """The end of a run: its records are settled and counted, and its verdict is given."""
 
-from collections import Counter
-
+from harvest.comparison import compare
 from harvest.identity import Census, settle
-from harvest.stops import Stop
-from harvest.summary import Changes
+from harvest.ledger.entries import Tally
 from harvest.verdict import judge, plural
 from pipelines.run import Run
 
@@ -17,38 +15,27 @@ def conclude(run: Run) -> None:
         listing.found = census.found[number]
         listing.duplicates += census.duplicates[number]
         listing.empty_blocks = census.empty[number]
-    _count_cells(run)
+    tally = run.ledger.entries.tally()
+    _count_cells(run, tally)
     _warn_of_identities(run, census)
-    summary.failures = run.failures
+    summary.failures, summary.stopped_by = run.failures, run.brake.cause
     judge(summary, run.job.expect, run.brake)
     if summary.status != "failed":
-        summary.changes = _changes(run)
+        compare(run.ledger, run.job, summary, tally)
     summary.seconds = round(run.seconds, 1)
-    run.ledger.end_run(summary, ran_to_end=run.brake.cause not in ("budget", "signal"))
+    run.ledger.end_run(summary, ran_to_end=not summary.is_resumable)
     run.is_concluded = True
 
 
-def _count_cells(run: Run) -> None:
+def _count_cells(run: Run, tally: Tally) -> None:
     summary = run.summary
-    filled: Counter[str] = Counter()
-    methods: Counter[str] = Counter()
-    rejected: Counter[str] = Counter()
-    examples: dict[str, str] = {}
-    for record in run.ledger.entries.records():
-        summary.records += 1
-        filled.update(record.cells.keys())
-        methods.update(cell.evidence[0].method for cell in record.cells.values())
-        summary.cells_for_review += sum(cell.review is not None for cell in record.cells.values())
-        for column, gap in record.gaps.items():
-            if gap.reason == "rejected":
-                rejected[column] += 1
-                examples.setdefault(column, gap.detail)
-    summary.cells_by_method = dict(methods.most_common())
-    summary.filled = {column.path: filled[column.path] for column in run.job.columns}
+    summary.records, summary.cells_for_review = tally.records.total(), tally.for_review
+    summary.cells_by_method = dict(tally.methods.most_common())
+    summary.filled = {column.path: tally.filled[column.path] for column in run.job.columns}
     for column, count in summary.filled.items():
-        if rejected[column]:
+        if rejected := tally.rejected[column]:
             run.warn(
-                f"`{column}`: {plural(rejected[column], 'value')} rejected, such as: {examples[column]}."
+                f"`{column}`: {plural(rejected, 'value')} rejected, such as: {tally.first_rejection[column]}."
             )
         elif summary.records and not count:
             run.warn(f"`{column}` is empty in every record.")
@@ -67,18 +54,3 @@ def _warn_of_identities(run: Run, census: Census) -> None:
             run.warn(
                 f"{plural(listing.empty_blocks, 'block')} of {listing.url} held none of the job's fields."
             )
-
-
-def _changes(run: Run) -> Changes:
-    store, previous = run.ledger.entries, run.ledger.previous_run_id
-    if previous is None:
-        return Changes(added=run.summary.records)
-    before, now = store.fingerprints(previous), store.fingerprints(run.ledger.run_id)
-    walked = all(
-        Stop(listing.stop).reached_end and not listing.falls_short for listing in run.summary.listings
-    )
-    return Changes(
-        added=len(now.keys() - before.keys()),
-        changed=sum(before[record_id] != now[record_id] for record_id in now.keys() & before.keys()),
-        removed=len(before.keys() - now.keys()) if walked and not run.brake.cause else 0,
-    )

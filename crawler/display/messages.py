@@ -10,6 +10,7 @@ from crawler.display.wording import clock, spending
 from extraction.model.embedded import STARTER_MODEL
 from harvest.summary import Summary
 from harvest.verdict import plural
+from outputs.change_wording import counts_in_words, moment
 from pipelines.run import Run
 
 _STYLES = {
@@ -47,6 +48,8 @@ def closing(summary: Summary, written: Sequence[Path], log: str | None) -> None:
     _some([f"  {reason}" for reason in summary.reasons])
     _some([f"    {failure.url}: {failure.reason}" for failure in summary.failures])
     _some([f"  Warning: {warning}" for warning in summary.warnings], "yellow")
+    if summary.compared_with:
+        say(f"  Since {moment(summary.compared_with)}: {counts_in_words(summary.changes, 'en')}.")
     if summary.cells_for_review:
         say(f"  {plural(summary.cells_for_review, 'cell')} to review: tinted in the workbook.", "yellow")
     if summary.cells_by_method.get("rule") or summary.spot_checks.made:

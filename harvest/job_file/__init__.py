@@ -110,7 +110,8 @@ def _schema(root: Node, folder: Path, mistakes: Mistakes) -> Node | None:
 
 
 def _check_column_names(root: Node, schema: Node, mistakes: Mistakes) -> None:
-    names = Counter(column.path for column in columns(fields_of(schema.plain())))
+    known = list(columns(fields_of(schema.plain())))
+    names = Counter(column.path for column in known)
     for name in (name for name, count in names.items() if count > 1):
         mistakes.add(schema, f"two fields would share the column {quoted(name)}. Rename one.")
     absent = root.holding(None)
@@ -119,6 +120,14 @@ def _check_column_names(root: Node, schema: Node, mistakes: Mistakes) -> None:
     mentions += [("expect.filled", name, node) for name, node in filled.entries.items()]
     chased = root.entries.get("gaps", absent).entries.get("fields", absent).items
     mentions += [("gaps.fields", node.text, node) for node in chased if node.is_scalar]
+    due = root.entries.get("notify", absent).entries.get("due", absent).entries
+    mentions += [("notify.due", name, node) for name, node in due.items()]
+    for column in known:
+        if column.path in due and (column.item or column).kind not in ("date", "datetime"):
+            fix = "Give that field {type: date}."
+            mistakes.add(
+                due[column.path], f'"notify.due" names {quoted(column.path)}, which is no date. {fix}'
+            )
     for key, name, node in mentions:
         if name not in names:
             mistakes.add(

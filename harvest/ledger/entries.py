@@ -1,7 +1,9 @@
 """The entries of one run: parked here between their listing page and their own, then kept as its records."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row, Select, and_, bindparam, delete, insert, select, tuple_, update
@@ -28,6 +30,16 @@ class Outline(NamedTuple):
     own_url: str | None
     text_key: str
     is_empty: bool
+
+
+@dataclass
+class Tally:
+    records: Counter[int] = field(default_factory=Counter)  # by the start entry that met them first
+    filled: Counter[str] = field(default_factory=Counter)  # by column
+    methods: Counter[str] = field(default_factory=Counter)
+    for_review: int = 0
+    rejected: Counter[str] = field(default_factory=Counter)  # by column
+    first_rejection: dict[str, str] = field(default_factory=dict)
 
 
 class EntryStore:
@@ -82,12 +94,36 @@ class EntryStore:
         for row in self._in_order(named.where(entries.c.record_id.is_not(None))):
             yield decode_record(row.record, row.record_id)
 
-    def fingerprints(self, run_id: int) -> dict[str, str]:
-        """A digest of each record's values, by its id."""
-        named = select(entries.c.record_id, entries.c.values_digest).where(
-            entries.c.run_id == run_id, entries.c.record_id.is_not(None)
-        )
-        return {row.record_id: row.values_digest for row in self._database.execute(named)}
+    def tally(self) -> Tally:
+        """Counts from the stored form, since making each record again costs several times as much."""
+        tally = Tally()
+        kinds: Counter[tuple[str, str]] = Counter()
+        named = self._own.with_only_columns(entries.c.start, entries.c.record).order_by(*_ORDER)
+        for start, stored in self._database.execute(named.where(entries.c.record_id.is_not(None))):
+            _, cells, gaps = json.loads(stored)
+            tally.records[start] += 1
+            for column, cell in cells.items():
+                kinds[column, cell[1][0][3]] += 1
+                tally.for_review += cell[2] is not None
+            for column, gap in gaps.items():
+                if gap[0] == "rejected":
+                    tally.rejected[column] += 1
+                    tally.first_rejection.setdefault(column, gap[1])
+        for (column, method), count in kinds.items():
+            tally.filled[column] += count
+            tally.methods[method] += count
+        return tally
+
+    def listing_pages(self) -> Iterator[tuple[int, str]]:
+        """Each start entry with each page that gave it entries."""
+        pages = self._own.with_only_columns(entries.c.start, entries.c.listing_url).distinct()
+        return ((start, url) for start, url in self._database.execute(pages))
+
+    def record_pages(self) -> Iterator[str]:
+        """The pages and files that were opened for one entry."""
+        own = self._own.with_only_columns(entries.c.own_url).where(entries.c.own_url.is_not(None))
+        chased = select(steps.c.target).filter_by(run_id=self._run_id)
+        return iter(self._database.execute(own.union_all(chased)).scalars())
 
     def _at(self, position: Position) -> dict[str, int]:
         start, page, row = position
@@ -104,7 +140,7 @@ class EntryStore:
 
 
 def _content(entry: Entry) -> dict[str, Any]:
-    values = entry.record.stated_values()
+    values = {column: cell.value for column, cell in entry.record.cells.items()}
     return {
         "leads": json.dumps((entry.links, entry.unsure)),
         "record": encode_record(entry.record),

@@ -1,17 +1,58 @@
 """What each run changed, and when each record was seen."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 
-from harvest.changes import Change, Sighting
+from sqlalchemy import delete, func, insert, select
+
+from harvest.changes import Change, Sighting, ValueChange
+from harvest.ledger.baseline import OVERVIEW_ID
+from harvest.ledger.codec import compact
 from harvest.ledger.database import Database
+from harvest.ledger.tables import changes, entries, runs, sightings
+from harvest.summary import Changes
+
+_INSERT = insert(changes)
 
 
 class HistoryStore:
     def __init__(self, database: Database, run_id: int) -> None:
         self._database, self._run_id = database, run_id
 
+    def save(self, found: Iterable[Change]) -> Changes:
+        self._database.execute(delete(changes).filter_by(run_id=self._run_id))
+        counts = {"added": 0, "changed": 0, "removed": 0}
+        for change in found:
+            counts[change.kind] += 1
+            detail = compact((change.name, change.url, change.values, change.first_seen, change.last_seen))
+            row = {"run_id": self._run_id, "record_id": change.record_id, "kind": change.kind}
+            self._database.queue(_INSERT, row | {"detail": detail})
+            self._database.commit_if_due()
+        return Changes(**counts)
+
     def changes(self) -> Iterator[Change]:
-        return iter(())
+        """Added and changed records in listing order, then the removed."""
+        query = select(changes).filter_by(run_id=self._run_id).order_by(changes.c.id)
+        for row in self._database.execute(query):
+            name, url, values, *times = json.loads(row.detail)
+            yield Change(row.record_id, row.kind, name, url, tuple(map(ValueChange._make, values)), *times)
 
     def sightings(self) -> Iterator[Sighting]:
-        return iter(())
+        """The run's records in listing order, then those that only earlier runs saw."""
+        now = self._database.execute(select(runs.c.started_at).filter_by(id=self._run_id)).scalar() or ""
+        named = select(entries.c.record_id).filter_by(run_id=self._run_id)
+        named = named.where(entries.c.record_id.is_not(None))
+        met = (
+            named.add_columns(func.min(func.coalesce(sightings.c.first_seen, now), now))
+            .outerjoin(sightings, sightings.c.record_id == entries.c.record_id)
+            .order_by(entries.c.start, entries.c.page, entries.c.row)
+        )
+        for record_id, first_seen in self._database.execute(met):
+            yield Sighting(record_id, first_seen, now)
+        if self._run_id > 1:
+            earlier = select(sightings.c["record_id", "first_seen", "last_seen"]).where(
+                sightings.c.last_run.between(1, self._run_id - 1),
+                sightings.c.record_id != OVERVIEW_ID,
+                sightings.c.record_id.not_in(named),
+            )
+            yield from map(Sighting._make, self._database.execute(earlier.order_by(sightings.c.record_id)))

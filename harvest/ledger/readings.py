@@ -3,11 +3,12 @@
 from sqlalchemy import bindparam, insert, or_, select
 
 from harvest.ledger.database import Database
+from harvest.ledger.reuse import Reuse
 from harvest.ledger.tables import readings, rules
 
 _INSERT = insert(readings)
 _VISIBLE = or_(readings.c.run_id <= bindparam("last_ended"), readings.c.run_id == bindparam("also"))
-_LATEST = select(readings.c.reading).where(_VISIBLE).order_by(readings.c.id.desc()).limit(1)
+_LATEST = select(readings.c.id, readings.c.reading).where(_VISIBLE).order_by(readings.c.id.desc()).limit(1)
 _BY_KEY = _LATEST.where(readings.c.key == bindparam("key"))
 _BY_LOOSE_KEY = _LATEST.where(readings.c.loose_key == bindparam("key"))
 
@@ -15,8 +16,11 @@ _BY_LOOSE_KEY = _LATEST.where(readings.c.loose_key == bindparam("key"))
 class ReadingStore:
     """Runs that did not end are not seen. Resuming one must make the same choices that it made."""
 
-    def __init__(self, database: Database, run_id: int, last_ended_run: int) -> None:
+    def __init__(
+        self, database: Database, run_id: int, last_ended_run: int, reuse: Reuse | None = None
+    ) -> None:
         self._database, self._run_id, self._last_ended = database, run_id, last_ended_run
+        self._reuse = reuse or Reuse()
 
     @property
     def has_earlier(self) -> bool:
@@ -28,7 +32,11 @@ class ReadingStore:
 
     def find(self, key: str, is_loose: bool, in_this_run_too: bool) -> str | None:
         values = {"key": key, "last_ended": self._last_ended, "also": self._run_id if in_this_run_too else 0}
-        return self._database.execute(_BY_LOOSE_KEY if is_loose else _BY_KEY, values).scalar()
+        row = self._database.execute(_BY_LOOSE_KEY if is_loose else _BY_KEY, values).first()
+        if row is None:
+            return None
+        self._reuse.reading_ids.append(row.id)
+        return str(row.reading)
 
     def save_rules(self, start_url: str, model: str, templates: str) -> None:
         row = {"run_id": self._run_id, "start_url": start_url, "model": model, "templates": templates}

@@ -1,0 +1,82 @@
+"""A run against what earlier runs knew."""
+
+from collections.abc import Iterator
+
+from harvest.absence import Sight
+from harvest.changes import Change, ValueChange
+from harvest.job import Job
+from harvest.ledger import Ledger
+from harvest.ledger.baseline import Baseline, Overview, list_key
+from harvest.ledger.entries import Tally
+from harvest.lineage import renamings
+from harvest.summary import Changes, Summary
+from harvest.versions import Comparer, terms_of
+
+_SUDDEN_FALL = 0.2  # in the share of records; or by half
+_FEWEST_CELLS_LOST = 3
+
+
+def compare(ledger: Ledger, job: Job, summary: Summary, tally: Tally) -> None:
+    """Stores the run's changes and completes the summary. The baseline's values stay as they are."""
+    baseline, before = ledger.baseline, ledger.baseline.overview
+    overlapping = {
+        list_key(start)
+        for number, start in enumerate(job.start)
+        if summary.listings[number].found > tally.records[number]
+    }
+    if before is None:
+        summary.changes = Changes(added=summary.records)
+    else:
+        sight = Sight(job, summary, ledger.entries, before.overlapping)
+        overlapping |= sight.unwalked.intersection(before.overlapping)
+        for old_id, new_id in renamings(baseline, terms_of(job), sight):
+            baseline.rename(old_id, new_id)
+            ledger.notices.follow(old_id, new_id)
+        summary.changes = ledger.history.save(_changes(baseline, _comparer(job, summary), sight, summary))
+        summary.compared_with = before.started_at
+        if not summary.stopped_by:
+            _warn_of_fill_drops(summary, before)
+    filled = dict(summary.filled)
+    baseline.coming = Overview(
+        ledger.run_id, summary.started_at, summary.records, filled, sorted(overlapping)
+    )
+
+
+def take_in(ledger: Ledger, job: Job, summary: Summary) -> None:
+    """Later runs are compared with this one too. For when its changes are safely written out."""
+    baseline = ledger.baseline
+    if summary.is_resumable:
+        baseline.note_sightings()
+    elif baseline.coming:
+        baseline.advance(baseline.coming, _comparer(job, summary).merged)
+
+
+def _comparer(job: Job, summary: Summary) -> Comparer:
+    return Comparer(job.columns, {failure.url for failure in summary.failures})
+
+
+def _changes(baseline: Baseline, comparer: Comparer, sight: Sight, summary: Summary) -> Iterator[Change]:
+    now = summary.started_at
+    for new, first_seen, old in baseline.differing():
+        record = new.record
+        if old is None:
+            values = tuple(ValueChange(column, None, value) for column, value in new.values.items())
+            yield Change(record.id, "added", new.name, record.url, values, first_seen, now)
+        elif values := comparer.differences(old, new):
+            yield Change(record.id, "changed", new.name, record.url, values, first_seen, now)
+    for old, first_seen, last_seen in baseline.absent():
+        if sight.shows_gone(old):
+            values = tuple(ValueChange(column, value, None) for column, value in old.values.items())
+            yield Change(old.record.id, "removed", old.name, old.record.url, values, first_seen, last_seen)
+
+
+def _warn_of_fill_drops(summary: Summary, before: Overview) -> None:
+    for column, count in summary.filled.items() if summary.records and before.records else ():
+        was, share = before.filled.get(column, 0) / before.records, count / summary.records
+        is_sudden = was - share >= _SUDDEN_FALL - 1e-9 or share <= was / 2
+        if is_sudden and round((was - share) * min(summary.records, before.records)) >= _FEWEST_CELLS_LOST:
+            summary.fill_drops[column] = round(was, 4)
+            summary.warnings.append(
+                f"`{column}` is filled in {share:.0%} of the records, down from {was:.0%}. "
+                "The site may have changed."
+            )

@@ -1,0 +1,82 @@
+"""A run's news. The same event has the same name in whichever run it comes up."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from harvest.entries import digest
+from harvest.job import Language
+from harvest.ledger.notices import Notice
+from harvest.records import Record
+from outputs.change_wording import KINDS, differences, moment
+from outputs.notifications.plain_text import inert, inert_url
+from outputs.result import Result
+from outputs.values import as_text
+from outputs.words import verdict
+
+_LONGEST_NAME = 80
+_MOST_REASONS, _MOST_FAILURES = 6, 3
+_FIGURES = re.compile(r"\d[\d,.]*|\bwere\b|\bwas\b|s\b")
+_FILL_DROP: dict[Language, str] = {
+    "en": "{} is filled in {:.0%} of the records, down from {:.0%}. The site may have changed.",
+    "ja": "{0} の記入率が {2:.0%} から {1:.0%} に下がりました。サイトが変わった可能性があります。",
+}
+
+
+def changes(result: Result, language: Language, baseline_run: int) -> Iterator[Notice]:
+    unwanted = {record.id for record in result.unwanted()} if result.summary.unwanted else set()
+    for change in result.changes():
+        if change.record_id not in unwanted:
+            head = f"{KINDS[language][change.kind]}: {inert(change.name, _LONGEST_NAME)}"
+            url = "" if change.kind == "removed" else inert_url(change.url)
+            event = digest(baseline_run, change.record_id, change.kind, change.values)
+            yield Notice(
+                f"changes:{change.kind}:{event}", _item(head, inert(differences(change, language)), url)
+            )
+
+
+def due_dates(result: Result, today: date) -> Iterator[Notice]:
+    """From the corrected records. A date that moves is a new event."""
+    job = result.job
+    for record in result.records():
+        for column, days in job.notify.due.items():
+            for day in _dates(record, column):
+                if 0 <= (day - today).days <= days:
+                    cells = (record.cells.get(each.path) for each in job.columns if each.path != column)
+                    name = next((as_text(cell.value) for cell in cells if cell and cell.value), "")
+                    head = f"{day} ({inert(column)}): {inert(name, _LONGEST_NAME)}"
+                    yield Notice(
+                        f"due:{record.id}:{day}:{digest(column)}", _item(head, inert_url(record.url))
+                    )
+
+
+def troubles(result: Result, language: Language) -> Iterator[Notice]:
+    """A trouble that only differs in its figures from day to day is one trouble."""
+    summary = result.summary
+    if summary.status in ("incomplete", "failed"):
+        lists = [(each.url, each.stop) for each in summary.listings if not each.is_whole]
+        event = digest(summary.status, lists, [_FIGURES.sub("", reason) for reason in summary.reasons])
+        headline, *reasons = verdict(summary, language)
+        if language == "en":
+            reasons = summary.reasons  # these name the fix too
+        elif summary.stopped_by:
+            reasons.insert(0, summary.reasons[0])  # such as a refused key, which has no translation
+        pages = [f"{inert_url(each.url)} {inert(each.reason)}" for each in summary.failures[:_MOST_FAILURES]]
+        head = f"{moment(summary.started_at)}: {inert(headline)}"
+        yield Notice(f"trouble:{event}", _item(head, *map(inert, reasons[:_MOST_REASONS]), *pages))
+    for column, was in summary.fill_drops.items():
+        share = summary.filled.get(column, 0) / max(summary.records, 1)
+        line = _FILL_DROP[language].format(inert(column), share, was)
+        yield Notice(f"trouble:{digest(column, was)}", _item(line))
+
+
+def _dates(record: Record, column: str) -> Iterator[date]:
+    value = cell.value if (cell := record.cells.get(column)) else None
+    for each in value if isinstance(value, list) else [value]:
+        with suppress(ValueError):
+            yield date.fromisoformat(str(each)[:10])
+
+
+def _item(head: str, *details: str) -> str:
+    return "\n  ".join([f"• {head}", *filter(None, details)])

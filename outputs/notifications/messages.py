@@ -1,0 +1,60 @@
+"""What a target is owed, grouped into a few messages."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from harvest.job import Job, Language
+from harvest.ledger.notices import NoticeStore, Topic
+from harvest.urls import host_of
+from outputs.change_wording import KINDS
+from outputs.notifications.plain_text import inert
+
+_ITEMS_IN_A_MESSAGE = 20
+_MOST_DUE_MESSAGES = 5  # the rest stay owed, and go with the next run
+_TITLES: dict[Language, dict[Topic, str]] = {
+    "en": {"trouble": "{}: needs attention", "due": "{}: {:,} due soon"},
+    "ja": {"trouble": "{}: 確認が必要です", "due": "{}: 期日が近いもの {:,} 件"},
+}
+_COUNT: dict[Language, tuple[str, str]] = {"en": ("{1:,} {0}", ", "), "ja": ("{0} {1:,} 件", "、")}
+_MORE: dict[Language, str] = {"en": "… and {:,} more.", "ja": "… ほか {:,} 件。"}
+
+
+@dataclass(frozen=True)
+class Message:
+    topic: Topic
+    title: str
+    body: str
+    events: list[str] | None  # those that it settles; None for all of its topic
+
+
+def messages_for(target: str, store: NoticeStore, job: Job, language: Language) -> Iterator[Message]:
+    name, titles = inert(job.about or host_of(job.start[0].url) or "Ochibo", 60), _TITLES[language]
+    if owed := [notice.message for notice in store.owed(target, "trouble")]:
+        body = _body(owed[-_ITEMS_IN_A_MESSAGE:], len(owed), language)
+        yield Message("trouble", titles["trouble"].format(name), body, None)
+
+    due = list(islice(store.owed(target, "due"), _MOST_DUE_MESSAGES * _ITEMS_IN_A_MESSAGE))
+    for first in range(0, len(due), _ITEMS_IN_A_MESSAGE):
+        events, items = zip(*due[first : first + _ITEMS_IN_A_MESSAGE], strict=True)
+        yield Message("due", titles["due"].format(name, len(items)), "\n".join(items), list(events))
+
+    # A few of each kind, so that a flood of additions does not hide a removal.
+    counts: Counter[str] = Counter()
+    shown: list[tuple[int, str, str]] = []
+    for notice in store.owed(target, "changes"):
+        kind = notice.event.split(":")[1]
+        counts[kind] += 1
+        if counts[kind] <= _ITEMS_IN_A_MESSAGE:
+            shown.append((counts[kind], kind, notice.message))
+    if counts:
+        chosen = set(sorted(shown)[:_ITEMS_IN_A_MESSAGE])
+        body = _body([each[2] for each in shown if each in chosen], counts.total(), language)
+        form, comma = _COUNT[language]
+        said = (form.format(word.lower(), counts[k]) for k, word in KINDS[language].items() if counts[k])
+        yield Message("changes", f"{name}: {comma.join(said)}", body, None)
+
+
+def _body(items: list[str], total: int, language: Language) -> str:
+    return "\n".join(items + [_MORE[language].format(total - len(items))] * (total > len(items)))
