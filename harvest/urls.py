@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from w3lib.url import canonicalize_url
 
+from harvest.addresses import is_numeric
+
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
@@ -40,7 +42,7 @@ def host_of(url: str) -> str:
 @lru_cache(maxsize=4096)
 def site_of(host: str) -> str:
     """The registered domain, so that `www.` and other subdomains count as one site."""
-    if "." not in host or host.replace(".", "").isdigit():
+    if "." not in host or is_numeric(host):
         return host
     parts = _suffixes()(host)
     return parts.top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
