@@ -28,8 +28,10 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 90
-DOWNLOAD_MAXSIZE = 100 * 1024 * 1024
+DOWNLOAD_MAXSIZE = 100_000_000
 DOWNLOAD_HANDLERS = {
+    "http": "crawler.transport.handler.GuardedHandler",
+    "https": "crawler.transport.handler.GuardedHandler",
     "file": None,
     "data": None,
     "ftp": None,
@@ -48,8 +50,17 @@ DOWNLOADER_MIDDLEWARES = {
     "crawler.middlewares.robots.RobotsMiddleware": 100,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "crawler.middlewares.patience.PatienceMiddleware": 550,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "crawler.middlewares.lean.LeanMetaRefreshMiddleware": 580,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "crawler.middlewares.lean.LeanCookiesMiddleware": 700,
     "crawler.middlewares.credentials.CredentialsMiddleware": 710,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
+    "crawler.middlewares.lean.LeanProxyMiddleware": 750,
 }
+DOWNLOADER_STATS = False
+# The spider yields no requests. The one that is left sets the Referer of a redirect.
+SPIDER_MIDDLEWARES_BASE = {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700}
 ITEM_PIPELINES = {
     "pipelines.extract_rows.ExtractRowsPipeline": 100,
     "pipelines.extract_own_page.ExtractOwnPagePipeline": 200,
@@ -74,6 +85,7 @@ FEED_EXPORT_ENCODING = "utf-8"
 
 LOG_LEVEL = "INFO"
 LOG_FILE_APPEND = False
+LOG_FORMATTER = "crawler.log_lines.LeanLogFormatter"
 
 OCHIBO_MODEL_CONCURRENCY = 8
 OCHIBO_MODEL_PAGE_TOKENS = 8000
@@ -81,6 +93,7 @@ OCHIBO_MODEL_TIMEOUT = 180
 OCHIBO_RECORDS_IN_FLIGHT = 32
 OCHIBO_BATCH_RECORDS_IN_FLIGHT = 2000
 OCHIBO_BATCH_POLL_SECONDS = 5
+OCHIBO_MAX_PAGE_BYTES = 20_000_000
 OCHIBO_MAX_LIST_PAGES = 20_000
 OCHIBO_LONGEST_WAIT = 300
 OCHIBO_BROWSER_PATH = ""

@@ -18,6 +18,8 @@ _ARGUMENTS = (
     # Whatever escapes the relay, such as a WebSocket or Chromium's own chatter, finds no network.
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
+    # WebRTC's datagrams need no resolver, and builds of Chromium differ in the name of this switch.
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     "--disable-background-networking",

@@ -7,6 +7,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from crawler.browser.traffic import Call
+from crawler.transport.limits import IS_FOR_THE_BROWSER
+from crawler.transport.permits import ASKED_BY
 from extraction.documents.page import Page
 from harvest.urls import host_of
 from pipelines.fetching import MAY_LEAVE_SITE, Fetch, FetchFailed, explain
@@ -52,7 +54,12 @@ class Downloads:
         return self.without_secrets(text) != text
 
     async def _download(self, call: Call, headers: dict[str, str], is_undelayed: bool) -> Page:
-        meta = {MAY_LEAVE_SITE: call.kind not in ("page", "frame"), **(_ASSET_SLOT if is_undelayed else {})}
+        meta = {
+            MAY_LEAVE_SITE: call.kind not in ("page", "frame"),
+            ASKED_BY: call.asked_by,
+            IS_FOR_THE_BROWSER: True,
+            **(_ASSET_SLOT if is_undelayed else {}),
+        }
         sent = {name: value for name, value in headers.items() if name not in _SCRAPYS_OWN}
         if not call.is_on_site:
             sent = {name: value for name, value in sent.items() if not self._holds_a_secret(value)}

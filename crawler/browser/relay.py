@@ -27,6 +27,7 @@ class Relay:
     def __init__(self, downloads: Downloads, tab: TabPage, cookies: SharedCookies, traffic: Traffic) -> None:
         self._downloads, self._tab, self._cookies, self._traffic = downloads, tab, cookies, traffic
         self._in_hand: dict[str, Page] = {}
+        self._first_url = ""
         self._tasks: set[asyncio.Task[None]] = set()
 
     def hand_over(self, page: Page) -> None:
@@ -49,7 +50,9 @@ class Relay:
                 await route.abort("blockedbyclient")
                 return
             is_on_site = self._downloads.covers(request.url)
-            call = Call(request.url, kind, is_on_site, request.method, request.post_data_buffer or b"")
+            body = request.post_data_buffer or b""
+            call = Call(request.url, kind, is_on_site, request.method, body, self._first_url)
+            self._first_url = self._first_url or request.url
             self._traffic.began(call)
             try:
                 await self._deliver(route, call, await self._fetch(call, request))

@@ -18,6 +18,7 @@ _BACKGROUND = re.compile(
     re.I,
 )
 _REPLIES_KEPT = 24
+_REPLY_BYTES_KEPT = 20_000_000
 _FAILURES_KEPT = 200
 _CALLS_THAT_MAKE_A_HABIT = 3
 
@@ -29,6 +30,7 @@ class Call:
     is_on_site: bool
     method: str = "GET"
     body: bytes = b""
+    asked_by: str = ""  # the address at which its tab began
     began: float = field(default_factory=time.monotonic)
     reply: Page | None = None
     failure: FetchFailed | None = None
@@ -79,7 +81,7 @@ class Traffic:
         elif call.reply:
             self._failed.pop((call.url, call.body), None)
             if call.kind in ("page", "frame", "data") and not call.is_background:
-                self._answered.append(call)
+                self._keep(call)
 
     def note_script_error(self, message: str) -> None:
         self.script_errors.append((time.monotonic(), " ".join(message.split())[:120]))
@@ -94,6 +96,12 @@ class Traffic:
     def failures(self, since: float = 0) -> list[Call]:
         """Those that no later try made good."""
         return [call for call in self._failed.values() if call.began >= since and not call.is_background]
+
+    def _keep(self, call: Call) -> None:
+        answered = self._answered
+        answered.append(call)
+        while len(answered) > 1 and sum(len(c.reply.body) for c in answered if c.reply) > _REPLY_BYTES_KEPT:
+            answered.popleft()
 
     def _may_bring_rows(self, call: Call) -> bool:
         if call in self._habits:

@@ -1,52 +1,42 @@
 """Keeps every request, and each of its redirects, within the job's sites."""
 
-import asyncio
-import socket
-from ipaddress import ip_address
 from typing import Self
-from urllib.request import getproxies, proxy_bypass
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.utils.httpobj import urlparse_cached
+from scrapy.exceptions import NotConfigured
 
+from crawler.transport.permits import Permit, perimeter_of
+from harvest.addresses import realm_of_spelling
+from harvest.perimeter import Perimeter
 from harvest.scope import Scope
+from harvest.urls import host_of
 from pipelines.base import run_of
 from pipelines.fetching import MAY_LEAVE_SITE, OutOfScope
 
 
 class ScopeMiddleware:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-        self._public: dict[str, bool | None] = {}
+    """It judges what a URL shows. The address that a name has is judged as the connection is made."""
+
+    def __init__(self, scope: Scope | None, perimeter: Perimeter) -> None:
+        self._scope, self._perimeter = scope, perimeter
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler).scope)
+        try:
+            return cls(run_of(crawler).scope, perimeter_of(crawler))
+        except NotConfigured:
+            return cls(None, perimeter_of(crawler))
 
-    async def process_request(self, request: Request) -> None:
-        if self._scope.covers(request.url):
-            return
-        address = urlparse_cached(request)
-        host = address.hostname or ""
-        is_for_robots = request.meta.get("dont_obey_robotstxt")
-        if not request.meta.get(MAY_LEAVE_SITE) and not is_for_robots:
+    def process_request(self, request: Request) -> None:
+        host, meta = host_of(request.url), request.meta
+        is_for_robots = meta.get("dont_obey_robotstxt")
+        if not request.url.startswith(("http://", "https://")):
+            raise OutOfScope("it is not a web address")
+        if self._scope is None:  # `inspect` has no job, and asks only for hosts that the user named
+            if "redirect_urls" not in meta and not is_for_robots:
+                self._perimeter.add_start(host)
+        elif not (meta.get(MAY_LEAVE_SITE) or is_for_robots or self._scope.covers(request.url)):
             raise OutOfScope(f"it leads to {host}, which is not one of the job's sites")
-        if self._public.get(host) is None:
-            self._public[host] = await _is_public(host, address.scheme)
-        if self._public[host] is False:
-            raise OutOfScope(f"it leads to {host}, which is a private address; add it to `allow` to trust it")
-
-
-async def _is_public(host: str, scheme: str) -> bool | None:
-    """None for a name that does not resolve, as it may the next time."""
-    if f".{host}".rstrip(".").endswith(".localhost"):
-        return False
-    # Behind a proxy the names are the proxy's to resolve.
-    is_proxied = scheme in getproxies() and not proxy_bypass(host)
-    try:
-        flags = socket.AI_NUMERICHOST if is_proxied else 0
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, flags=flags)
-    except (OSError, UnicodeError):
-        return None  # the download will fail, and say why
-    return all(ip_address(str(address[0]).partition("%")[0]).is_global for *_, address in found)
+        if realm := realm_of_spelling(host):
+            Permit(self._perimeter, request).check(realm)

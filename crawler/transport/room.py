@@ -1,0 +1,65 @@
+"""Lets heavy bodies into memory a few at a time. The others wait on disk."""
+
+import asyncio
+import gc
+import sys
+from dataclasses import dataclass
+
+from crawler.transport.bodies import Body
+
+_BUDGET = 150 * 2**20
+_LIGHT = 4 * 2**20
+_TICK = 0.05
+_TICKS_BETWEEN_COLLECTIONS = 10
+# Whoever holds a body may be waiting for the next, so nobody waits for ever. Ticks and not seconds, because
+# no tick passes while a page is parsed. A file is read by another process, in up to two minutes.
+_TICKS_FOR_A_PAGE, _TICKS_FOR_A_FILE = 60, 2600
+_OWN_REFERENCES = 2  # the guest's, and the argument of `getrefcount`
+
+
+@dataclass
+class _Guest:
+    content: bytes
+    weight: int
+    ticks_left: int
+
+
+class Room:
+    def __init__(self, budget: int = _BUDGET) -> None:
+        self._budget = budget
+        self._guests: list[_Guest] = []
+        self._door = asyncio.Lock()
+        self._watcher: asyncio.Task[None] | None = None
+
+    async def admit(self, body: Body, weight: int) -> bytes:
+        """The content counts against the budget for as long as anything refers to it."""
+        if weight < _LIGHT:
+            return body.read()
+        async with self._door:
+            ticks = 0
+            while self._guests and sum(guest.weight for guest in self._guests) + weight > self._budget:
+                ticks += 1
+                if ticks % _TICKS_BETWEEN_COLLECTIONS == 0:
+                    gc.collect()  # a response is part of a cycle
+                await asyncio.sleep(_TICK)
+            guest = _Guest(body.read(), weight, _TICKS_FOR_A_FILE if body.is_file else _TICKS_FOR_A_PAGE)
+            self._guests.append(guest)
+            if self._watcher is None or self._watcher.done():
+                self._watcher = asyncio.create_task(self._watch())
+            return guest.content
+
+    def close(self) -> None:
+        self._guests.clear()
+        if self._watcher:
+            self._watcher.cancel()
+
+    async def _watch(self) -> None:
+        while self._guests:
+            await asyncio.sleep(_TICK)
+            self._guests = [guest for guest in self._guests if _stays(guest)]
+
+
+def _stays(guest: _Guest) -> bool:
+    guest.ticks_left -= 1
+    # Bytes take no weak references, and a subclass that could would cost a copy.
+    return guest.ticks_left > 0 and sys.getrefcount(guest.content) > _OWN_REFERENCES
