@@ -1,12 +1,10 @@
 """A small bounded loop in which the model chooses the steps. Values still come from grounded readings."""
 
 import json
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote
 
 from extraction.documents.data import data_passages
 from extraction.documents.document import Document, Passage
@@ -14,6 +12,7 @@ from extraction.documents.page import Page
 from extraction.gaps.leads import Lead
 from extraction.gaps.ownership import Part
 from extraction.gaps.search import Search
+from extraction.gaps.tool_bounds import addresses_of_the_tools_own, names_another_record
 from extraction.gaps.tools import Tool, failure
 from extraction.grounding import Source
 from extraction.model.protocol import Question
@@ -23,7 +22,6 @@ _MOST_ROUNDS = 4
 _MOST_CALLS_A_ROUND = 3
 _MOST_LINKS_SHOWN = 40
 _LONGEST_RESULT = 4000
-_ADDRESS = re.compile(r"https?://[^\s\"'<>\\]+")
 _ECHOED = "The model gave this value to the tool, which only repeated it."
 _TASK = (
     "Some fields of one record are still missing. Call the tools that are likely to find them; "
@@ -90,6 +88,8 @@ class Agent:
         search = self._search
         if name not in self._tools:
             result = failure(f"There is no such tool. Use one of: {', '.join(self._tools)}.")
+        elif name in self._user_tools and names_another_record(arguments, search):
+            result = failure("These arguments name another record. Ask about this one only.")
         else:
             result = await self._tools[name].call(arguments)
         search.log(f"tool {name}", arguments, _text(result))
@@ -106,10 +106,9 @@ class Agent:
 
     async def _read_result(self, call: str, arguments: str, result: dict[str, Any]) -> str:
         """What the model put in and got back is its own word, not the tool's."""
-        search, said = self._search, unquote(arguments).casefold()
-        for url in _ADDRESS.findall(_text(result)):
-            host = re.split(r"[/:?#]", url.partition("//")[2].rpartition("@")[2])[0].casefold()
-            if host not in said and url not in search.frontier.tried:
+        search = self._search
+        for url in addresses_of_the_tools_own(_text(result), arguments):
+            if url not in search.frontier.tried:
                 search.frontier.leads.setdefault(url, Lead(url, f"details from {call}"))
         data = {key: value for key, value in result.items() if key != "status"}
         document = Document(call, tuple(data_passages(Page(search.record.url, b""), data)))

@@ -2,18 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 from extraction.model.batch_queue import BatchLimits, BatchQueue
 from extraction.model.batch_service import BatchService
+from extraction.model.complaints import Complaint
 from extraction.model.hosted import HostedModel
-from extraction.model.protocol import ModelUnusable, Question, ReadingFailed, Reply
+from extraction.model.protocol import ModelUnusable, Question, ReadingFailed, Reply, ServiceTrouble
 from harvest.ledger.batches import BatchLog, Line
 
-if TYPE_CHECKING:
-    from openai import APIStatusError
-
 _ATTEMPTS = 3
+_RETRIES_OF_A_REQUEST = 5
 _PASSING_TROUBLE = (408, 409, 429)
 
 
@@ -33,7 +31,9 @@ class BatchedModel(HostedModel):
 
     @cached_property
     def _service(self) -> BatchService:
-        return BatchService(self._client, self._shown_url)
+        return BatchService(
+            self._client.with_options(max_retries=_RETRIES_OF_A_REQUEST), self._endpoint.shown
+        )
 
     async def complete(self, question: Question, most_output_tokens: int | None) -> Reply:
         key = question.key_for(self.name)
@@ -41,52 +41,44 @@ class BatchedModel(HostedModel):
             lines = self._batch_log.lines(key)
             for line in lines:
                 if line.result and line.result.get("status") == 200:
-                    return self._taken(line, key, self._request(question, most_output_tokens))
+                    return self._taken(line, key, question)
             if lines and lines[-1].result is None:
                 await self._queue.wait_for(lines[-1].batch)
+            elif refusal := self._learn_from(lines, question):
+                return refusal
             else:
-                self._learn_from(lines, question)
-                await self._queue.send(key, self._request(question, most_output_tokens))
+                await self._queue.send(key, self._dialect.request(question, most_output_tokens))
 
     async def close(self) -> None:
         await self._queue.close()
         await super().close()
 
-    def _taken(self, line: Line, key: str, request: dict[str, Any]) -> Reply:
-        from openai.types.chat import ChatCompletion
-
+    def _taken(self, line: Line, key: str, question: Question) -> Reply:
         self._batch_log.take(line, key)
-        body = (line.result or {}).get("body")
-        return self._reply(ChatCompletion.construct(**(body if isinstance(body, dict) else {})), request)
+        try:
+            return self._reply(
+                (line.result or {}).get("body"), question, self._dialect.request(question, None)
+            )
+        except ServiceTrouble as trouble:  # each further attempt could take a day
+            raise ServiceTrouble("rejected", str(trouble)) from None
 
-    def _learn_from(self, failed: list[Line], question: Question) -> None:
-        """Raises unless the question is worth sending again."""
+    def _learn_from(self, failed: list[Line], question: Question) -> Reply | None:
+        """Raises, or gives a content filter's refusal, unless the question is worth sending again."""
         attempts = 0
         for line in failed:
             result = line.result or {}
             if "fatal" in result:
                 raise ModelUnusable(result["fatal"])
-            status, complaint = result["status"] or 500, _complaint(result["body"])
-            if status < 500 and status not in _PASSING_TROUBLE:
-                error = _as_error(status, complaint)
-                if self._learn_refusal(error, dict.fromkeys(line.options)):
+            complaint = Complaint.of(result["status"] or 500, result["body"], {})
+            if complaint.is_a_content_filters:
+                return self._filtered(complaint)
+            if complaint.status < 500 and complaint.status not in _PASSING_TROUBLE:
+                # A line does not say whether it had a system message, so only the first is taken to.
+                if self._dialect.learn_from_refusal(complaint, line.options, line is failed[0]):
                     continue
-                raise self._explain(error, question)
+                raise self._meaning_of(complaint, question)
             attempts += 1
             if attempts == _ATTEMPTS:
-                said = str(complaint.get("message"))[:200]
+                said = self._endpoint.quoted(complaint.message)
                 raise ReadingFailed(f"the model did not answer in {_ATTEMPTS} batches: {said}")
-
-
-def _complaint(body: Any) -> dict[str, Any]:
-    error = body.get("error") if isinstance(body, dict) else None
-    return error if isinstance(error, dict) else {"message": str(error or body)}
-
-
-def _as_error(status: int, complaint: dict[str, Any]) -> "APIStatusError":
-    """The error that a direct call would have raised."""
-    from httpx2 import Request, Response
-    from openai import APIStatusError
-
-    response = Response(status, request=Request("POST", "/v1/chat/completions"))
-    return APIStatusError(str(complaint), response=response, body=complaint)
+        return None

@@ -1,20 +1,23 @@
 """The one way to a model: cached, bounded, metered and logged."""
 
 import asyncio
-import json
-import re
 import time
 from typing import Any
 
+from extraction.model.answer_text import answer_in
 from extraction.model.meter import Meter
+from extraction.model.pacing import Pacer
+from extraction.model.persistence import Persistence
 from extraction.model.protocol import Model, ModelUnusable, Question, ReadingFailed, Reply, TooLong
 from harvest.halting import Brake
 from harvest.ledger.calls import Call, CallLog, Outcome
 
 _ATTEMPTS = 3
-_WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*\Z", re.S)
+_SECONDS_FOR_OTHER_CALLS = 10  # one that is cut short is paid for and lost
+_USELESS_CALLS_BEFORE_GIVING_UP = 60  # more than it takes to ask for each block of a batch
 _COMPLAINTS = {
     "cut_off": "the model's answer was cut off",
+    "prompt_cut": "the page is too long for the model's context",
     "malformed": "the model's answer was not the JSON that was asked for",
     "refused": "the model refused to read the page",
 }
@@ -24,7 +27,9 @@ class Caller:
     def __init__(self, model: Model, meter: Meter, log: CallLog, brake: Brake) -> None:
         self.model, self.meter = model, meter
         self._log, self._brake = log, brake
-        self._slots = asyncio.Semaphore(model.concurrency)
+        self.pacer = Pacer(model.concurrency, brake)
+        self._persistence = Persistence(self.pacer, brake)
+        self._useless_calls = 0
         self._under_way: dict[str, asyncio.Event] = {}
         self._keys_of_this_run: set[str] = set()
 
@@ -50,36 +55,51 @@ class Caller:
         self.meter.use.cached_readings += earlier.answer is not None and key not in self._keys_of_this_run
         self._keys_of_this_run.add(key)
         if earlier.answer is not None:
-            return _parse(earlier.answer)
+            return answer_in(earlier.answer, question.schema)
         if earlier.was_cut_off and question.can_split:
             raise TooLong(_COMPLAINTS["cut_off"])
         self._under_way[key] = asyncio.Event()
         try:
             return await self._ask_afresh(question, key, earlier.failures)
+        except ModelUnusable as error:
+            grace = 2 if self.is_batched else _SECONDS_FOR_OTHER_CALLS
+            raise self._brake.halt("error", str(error), grace) from error
         finally:
             self._under_way.pop(key).set()
 
     async def _ask_afresh(self, question: Question, key: str, failures: list[Outcome]) -> Any:
         """`failures` outlast a stop, or a small budget would be spent on one bad page time after time."""
         # The embedded model gives the same answer each time, so asking it again only wastes time.
-        while len(failures) < (1 if self.model.is_embedded else _ATTEMPTS) and "refused" not in failures:
-            call = await self._call(question, key)
+        attempts = 1 if self.model.is_embedded else _ATTEMPTS
+        while len(failures) < attempts and not {"refused", "prompt_cut"}.intersection(failures):
+            call = await self._persistence.until_replied(lambda: self._call(question, key))
             if call.outcome == "answered":
-                return _parse(call.reply)
+                return answer_in(call.reply, question.schema)
             if call.outcome == "cut_by_budget":
                 raise self.meter.out_of_money(is_first_call=self.meter.use.calls == 1)
+            self._count_useless(call.outcome)
             failures.append(call.outcome)
             if call.outcome == "cut_off" and question.can_split:
                 break
-        raise (TooLong if failures[-1] == "cut_off" else ReadingFailed)(_COMPLAINTS[failures[-1]])
+        is_too_long = failures[-1] in ("cut_off", "prompt_cut")
+        raise (TooLong if is_too_long else ReadingFailed)(_COMPLAINTS[failures[-1]])
+
+    def _count_useless(self, outcome: Outcome) -> None:
+        """A model that has never answered would otherwise be paid for each part of each page."""
+        self._useless_calls += 1
+        name, count = self.model.name, self._useless_calls
+        if count == _USELESS_CALLS_BEFORE_GIVING_UP and not self._log.has_an_answer_from(name):
+            raise ModelUnusable(
+                f'"{name}" gave no usable answer in {count} calls; in the last, {_COMPLAINTS[outcome]}. '
+                "See its replies with `scrapy calls`, and try another `model`."
+            )
 
     async def _call(self, question: Question, key: str) -> Call:
-        async with self._brake.interruptible(), self._slots, self.meter.allowance(question) as allowance:
+        """Each attempt has an allowance of its own, so that retries cannot pass the budget."""
+        async with self.meter.allowance(question) as allowance:
             began = time.monotonic()
-            try:
-                reply = await self.model.complete(question, allowance.most_output_tokens)
-            except ModelUnusable as error:
-                raise self._brake.halt("error", str(error), grace=2) from error
+            reply = await self.model.complete(question, allowance.most_output_tokens)
+            self.pacer.hold(reply.rest_seconds)
             outcome = _outcome(reply, question)
             call = Call(
                 key,
@@ -98,19 +118,7 @@ class Caller:
             return call
 
 
-def _parse(text: str) -> Any:
-    """Models with no strict mode think aloud first, or fence their JSON."""
-    return json.loads(_WRAPPING.sub("", text))
-
-
 def _outcome(reply: Reply, question: Question) -> Outcome:
-    if reply.finish != "stop":
-        return "cut_off" if reply.finish == "length" else "refused"
-    try:
-        answer = _parse(reply.text)
-    except ValueError:
-        return "malformed"
-    if question.schema is None:
-        return "answered"
-    fits = isinstance(answer, dict) and answer.keys() & question.schema["properties"].keys()
-    return "answered" if fits else "malformed"
+    if reply.finish == "stop":
+        return "malformed" if answer_in(reply.text, question.schema) is None else "answered"
+    return "cut_off" if reply.finish == "length" else reply.finish

@@ -77,5 +77,5 @@ def choose_model(
             "OPENAI_API_KEY holds a character that no key has, such as a curly quote. Paste it again."
         )
     return (BatchedModel if is_batched else HostedModel)(
-        name, base_url or _OPENAI_URL, key, limits.concurrency, limits.piece_tokens, limits.timeout
+        name, base_url or _OPENAI_URL, key, limits.concurrency, limits.piece_tokens, limits.timeout, notify
     )

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from extraction.model.prices import price_of
-from extraction.model.protocol import Model, Question, Reply, estimate_tokens
+from extraction.model.protocol import Model, Question, Reply, ServiceTrouble, estimate_tokens
 from harvest.errors import JobError
 from harvest.halting import GO_ON, Brake, Halted, out_of_time
 from harvest.job import Budget
@@ -39,6 +39,7 @@ class Meter:
         self._began = time.monotonic()
         self._durations: deque[float] = deque(maxlen=_CALLS_TIMED)
         self._calls_under_way = 0
+        self._calls_lost = 0
         self._usd_set_aside = 0.0
         self._settled = asyncio.Event()
         if budget.usd is not None and self.price(1, 1) is None:
@@ -60,6 +61,11 @@ class Meter:
         try:
             yield allowance
             self._durations.append(time.monotonic() - began)
+        except ServiceTrouble as trouble:
+            if trouble.may_be_billed:  # its worst case then stays set aside
+                self._calls_lost += 1
+                self._usd_set_aside += allowance.usd
+            raise
         finally:
             self._calls_under_way -= 1
             self._usd_set_aside -= allowance.usd
@@ -76,9 +82,9 @@ class Meter:
 
     def out_of_money(self, is_first_call: bool) -> Halted:
         budget = f"The budget of ${self._budget.usd:g}"
-        if is_first_call:
+        if is_first_call and not self._calls_lost:
             return self._brake.halt("budget", f"{budget} is too small for the next model call. Raise it.")
-        return self._brake.halt("budget", f"{budget} cannot cover another model call. {GO_ON}")
+        return self._brake.halt("budget", f"{budget} cannot cover another model call{self._losses}. {GO_ON}")
 
     async def _grant(self, question: Question) -> Allowance:
         full = self._bounded(question, _FULL_ANSWER_TOKENS) if self._pays else Allowance()
@@ -90,7 +96,7 @@ class Meter:
         if not self._has_calls_left:
             advice = GO_ON if self._budget.calls else "Raise it to go on."
             raise self._brake.halt(
-                "budget", f"The budget of {self._budget.calls:,} model calls is spent. {advice}"
+                "budget", f"The budget of {self._budget.calls:,} model calls is spent{self._losses}. {advice}"
             )
         return full if self._affords(full) else self._reduced(question)
 
@@ -121,7 +127,12 @@ class Meter:
 
     @property
     def _has_calls_left(self) -> bool:
-        return self._budget.calls is None or self.use.calls + self._calls_under_way < self._budget.calls
+        made = self.use.calls + self._calls_lost + self._calls_under_way
+        return self._budget.calls is None or made < self._budget.calls
+
+    @property
+    def _losses(self) -> str:
+        return f" ({self._calls_lost:,} got no reply, yet may be billed)" if self._calls_lost else ""
 
     def _affords(self, allowance: Allowance) -> bool:
         committed = (self.use.cost_usd or 0) + self._usd_set_aside

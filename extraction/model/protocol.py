@@ -25,13 +25,18 @@ class Question:
         return sha256(f"{model}\n{self.as_json()}".encode()).hexdigest()
 
 
+Finish = Literal["stop", "length", "refused", "prompt_cut"]
+TroubleKind = Literal["busy", "broken", "dropped", "silent", "unreachable", "rejected"]
+
+
 @dataclass(frozen=True)
 class Reply:
     text: str  # JSON: the answer, or for a question with tools the list of calls
-    finish: Literal["stop", "length", "refused"]
+    finish: Finish
     input_tokens: int
     output_tokens: int
     cached_input_tokens: int = 0
+    rest_seconds: float = 0  # until the service's rate limit has room for another call like this
 
 
 class ModelUnusable(UserError):
@@ -48,6 +53,18 @@ class TooLong(ReadingFailed):
 
 class ToolsUnsupported(ReadingFailed):
     """The endpoint or its model cannot call tools."""
+
+
+class ServiceTrouble(Exception):
+    """One attempt came to nothing. The caller decides whether to make another."""
+
+    def __init__(self, kind: TroubleKind, reason: str, wait: float | None = None) -> None:
+        super().__init__(reason)
+        self.kind, self.wait = kind, wait  # the seconds that the service asked for
+
+    @property
+    def may_be_billed(self) -> bool:
+        return self.kind in ("dropped", "silent")
 
 
 class Model(Protocol):

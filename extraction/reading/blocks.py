@@ -2,19 +2,22 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import Any
 
 from extraction.documents.document import Block, Document
 from extraction.model.protocol import ReadingFailed, TooLong
 from extraction.reading.matching import match_rows
+from extraction.reading.meddling import folded_text, gives_orders, lenders
 from extraction.reading.merging import joined
 from extraction.reading.pieces import batches, tokens_of
-from extraction.reading.prompts import rows_of
+from extraction.reading.prompts import Prompter, rows_of
 from extraction.reading.reader import Reader
 from extraction.reading.reading import Reading
 from harvest.halting import Halted
 
 _MOST_ROWS_A_CALL = 25
 _BARREN_BLOCKS_BEFORE_GIVING_UP = 3
+_LONGEST_OPENING = 40
 
 # What a block gave: its records (nearly always one), or why it could not be read.
 BlockResult = list[Reading] | ReadingFailed | Halted
@@ -70,39 +73,66 @@ class _Batch:
         )
         try:
             if not one_by_one:
-                await self._ask_until_no_more(list(indices))
+                apart = [index for index in indices if gives_orders(self._blocks[index])]
+                together = [index for index in indices if index not in apart]
+                await self._ask_each(together, *([index] for index in apart))
             if one_by_one or insist or self._results:
                 await self._ask_one_by_one()
-        except (ReadingFailed, Halted) as error:
+        except Halted as error:
             return [self._results.get(index, error) for index in indices]
         return [self._results.get(index, []) for index in indices]
 
-    async def _ask_until_no_more(self, waiting: list[int]) -> None:
+    async def _ask_each(self, *groups: list[int], is_second_try: bool = False) -> None:
+        work = (self._ask_until_no_more(group, is_second_try) for group in groups)
+        for ending in await asyncio.gather(*work, return_exceptions=True):
+            if ending is not None:
+                raise ending
+
+    async def _ask_until_no_more(self, waiting: list[int], is_second_try: bool) -> None:
         # The first column is always asked for, since a row is matched to its block by its values.
         prompter = self._reader.prompter(self._wanted | {self._first_column})
         while waiting:
             blocks = [self._blocks[index] for index in waiting]
             try:
                 answer = await self._reader.caller.ask(prompter.rows(blocks, is_split=True))
-            except TooLong:
-                await self._ask_in_halves(waiting)
+            except ReadingFailed as error:
+                await self._narrow_down(waiting, error, is_second_try)
                 return
-            for index, block, rows in zip(waiting, blocks, match_rows(rows_of(answer), blocks), strict=True):
-                readings = self._reader.grounded(
-                    prompter.fields, rows, block, self._surroundings, len(rows) == 1
-                )
-                if filled := [reading for reading in readings if reading.cells]:
-                    self._results[index] = joined(filled, self._first_column)
+            loans = self._take(prompter, waiting, match_rows(rows_of(answer), blocks), is_second_try)
+            # A block that was given another's words is read again, away from that block.
+            lent = set().union(*loans.values())
+            alone = [[index] for index in loans if index in lent]
+            await self._ask_each([index for index in loans if index not in lent], *alone, is_second_try=True)
             if self._results.keys().isdisjoint(waiting):
                 return
-            waiting = [index for index in waiting if index not in self._results]
+            waiting = [index for index in waiting if index not in self._results and index not in loans]
 
-    async def _ask_in_halves(self, waiting: list[int]) -> None:
-        if len(waiting) == 1:
-            await self._ask_alone(waiting[0])
+    def _take(
+        self, prompter: Prompter, indices: list[int], matched: list[list[Any]], is_second_try: bool
+    ) -> dict[int, set[int]]:
+        """Keeps the readings, but for blocks whose rows draw on others. Gives those, with their lenders."""
+        loans: dict[int, set[int]] = {}
+        texts: list[str] = []
+        for at, (index, rows) in enumerate(zip(indices, matched, strict=True)):
+            block = self._blocks[index]
+            readings = self._reader.grounded(prompter.fields, rows, block, self._surroundings, len(rows) == 1)
+            if not is_second_try and any(reading.rejected for reading in readings):
+                texts = texts or [folded_text(self._blocks[each]) for each in indices]
+                if found := lenders(rows, at, texts):
+                    loans[index] = {indices[each] for each in found}
+                    continue
+            if filled := [reading for reading in readings if reading.cells]:
+                self._results[index] = joined(filled, self._first_column)
+        return loans
+
+    async def _narrow_down(self, failed: list[int], error: ReadingFailed, is_second_try: bool) -> None:
+        """One block may be the cause, and then only that one is lost."""
+        if middle := len(failed) // 2:
+            await self._ask_each(failed[:middle], failed[middle:], is_second_try=is_second_try)
+        elif isinstance(error, TooLong):
+            await self._ask_alone(failed[0])
         else:
-            await self._ask_until_no_more(waiting[: len(waiting) // 2])
-            await self._ask_until_no_more(waiting[len(waiting) // 2 :])
+            self._results[failed[0]] = _naming(self._blocks[failed[0]], error)
 
     async def _ask_one_by_one(self) -> None:
         barren = 0
@@ -121,7 +151,13 @@ class _Batch:
             )
             self._results[index] = [reading] if reading.cells else []
         except ReadingFailed as error:
-            self._results[index] = error
+            self._results[index] = _naming(block, error)
+
+
+def _naming(block: Document, error: ReadingFailed) -> ReadingFailed:
+    """A failure is reported under its listing page, which holds many blocks."""
+    words = " ".join(passage.text for passage in block.passages if passage.role != "context")
+    return type(error)(f'{error} (the entry that begins "{words[:_LONGEST_OPENING].strip()}")')
 
 
 def _is_only_its_link(block: Document) -> bool:

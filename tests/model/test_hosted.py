@@ -1,61 +1,15 @@
 """The hosted client, against endpoints that behave as real services do."""
 
-import asyncio
 import json
 
 import pytest
 
-from extraction.model.hosted import HostedModel
-from extraction.model.protocol import Question, ReadingFailed, TooLong
+from extraction.model.protocol import ReadingFailed, TooLong
 from harvest.halting import Halted
+from tests.model.service import SCHEMA, WREN, drop, edited
 from tests.support.harvesting import KEY
 from tests.support.model import completion, refusal
-from tests.support.reading import TEXT, reader_of
 from tests.support.server import Answer
-
-SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}}
-WREN = {"name": "Wren"}
-
-
-def edited(answer, **changes):
-    return Answer(json.dumps(json.loads(answer.body) | changes), type=answer.type)
-
-
-class Service:
-    """Gives its answers in turn, and the last one from then on."""
-
-    def __init__(self, serve, answers):
-        waiting = list(answers)
-        self.server = serve(lambda asked: waiting.pop(0) if waiting[1:] else waiting[0])
-        self.model = HostedModel("gpt-4o-mini", f"{self.server.url}/v1", KEY, 2, 8000, 30)
-        self.caller = reader_of({"name": TEXT}, self.model).caller
-        self.use = self.caller.meter.use
-
-    @property
-    def requests(self):
-        return [json.loads(asked.body) for asked in self.server.asked]
-
-    def ask(self, *texts):
-        """The answer to each text, or the error that it met."""
-
-        async def ask_all():
-            results = []
-            for text in texts or ["Wren"]:
-                messages = [{"role": "system", "content": "Read."}, {"role": "user", "content": text}]
-                try:
-                    results.append(await self.caller.ask(Question("list", "u", messages, SCHEMA, True)))
-                except (ReadingFailed, Halted) as error:
-                    results.append(error)
-            await self.model.close()
-            return results
-
-        return asyncio.run(ask_all())
-
-
-@pytest.fixture
-def service(serve, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return lambda *answers: Service(serve, answers)
 
 
 def test_a_question_is_a_strict_request_and_is_paid_for_once(service):
@@ -81,8 +35,22 @@ def test_a_question_is_a_strict_request_and_is_paid_for_once(service):
             )
         ],
         [edited(completion(WREN), usage=None)],
+        [edited(completion(WREN), usage={"prompt_tokens": "many", "prompt_tokens_details": []})],
+        [drop, Answer("<h1>Bad Gateway</h1>", 502), completion(WREN)],
+        [Answer('{"choi', headers={"Content-Length": 90, "Connection": "close"}), completion(WREN)],
+        [Answer("[]"), Answer('{"choices": [null]}'), Answer(b"\xff"), completion(WREN)],
     ],
-    ids=["busy", "not JSON at first", "thinks and fences", "content in parts", "no usage"],
+    ids=[
+        "busy",
+        "not JSON at first",
+        "thinks and fences",
+        "content in parts",
+        "no usage",
+        "odd usage",
+        "dropped",
+        "cut body",
+        "no choices",
+    ],
 )
 def test_passing_trouble_and_odd_replies_still_give_the_answer(service, answers):
     api = service(*answers)
@@ -108,11 +76,15 @@ def test_a_refused_option_is_left_out_from_then_on(service):
         (completion(None, "length"), TooLong, "cut off"),
         (refusal(400, "This model's maximum context length is 8192 tokens"), TooLong, "too long"),
         (refusal(429, "Request too large for gpt-4o on tokens per min. See /billing"), TooLong, "too long"),
-        (refusal(429, "Rate limit reached. Add a card at /account/billing"), ReadingFailed, "HTTP 429"),
+        (refusal(429, "Rate limit reached. Add a card at /account/billing"), Halted, "lets no call through"),
         (completion(None, refusal="I cannot help."), ReadingFailed, "refused"),
         (completion(WREN, "content_filter"), ReadingFailed, "refused"),
         (completion({"other": 1}), ReadingFailed, "not the JSON"),
-        (Answer('{"error": {"message": "down"}}', type="application/json"), ReadingFailed, "no answer"),
+        (Answer('{"error": {"message": "down"}}', type="application/json"), ReadingFailed, "down"),
+        (Answer("{}", type="application/json"), ReadingFailed, "no answer"),
+        (drop, ReadingFailed, "connection to the model service broke"),
+        (refusal(422, "Bad: {'input': 'Invalid API key, current quota'}"), ReadingFailed, "HTTP 422"),
+        (Answer("<html><title>Gone</title>", 404), Halted, "has no chat API (HTTP 404: Gone)"),
         (refusal(500, f"Broke on {KEY}"), ReadingFailed, "Broke on [key]"),
         (refusal(401, f"Incorrect API key: {KEY}"), Halted, "refused the key"),
         (refusal(429, "Out of funds", "insufficient_quota"), Halted, "quota is used up"),
@@ -151,3 +123,21 @@ def test_thinking_that_is_counted_only_in_the_total_is_metered(service):
     )
     api.ask()
     assert api.use.output_tokens == 309
+
+
+def test_a_web_page_from_a_service_that_has_worked_is_passing_trouble(service):
+    api = service(completion(WREN), Answer("<html>Back soon</html>"), completion(WREN))
+    assert api.ask("a", "b") == [WREN, WREN]
+
+
+def test_a_schema_that_is_ignored_in_silence_is_spelled_out(service):
+    api = service(lambda request: completion(WREN if "JSON alone" in str(request) else "It is a wren."))
+    assert api.ask("a", "b") == [WREN, WREN]
+    assert len(api.requests) == 4
+
+
+def test_a_model_that_never_answers_usably_stops_the_run(service):
+    api = service(completion("Tweet."))
+    *failed, last = api.ask(*map(str, range(21)))
+    assert (type(failed[0]), type(last), len(api.requests)) == (ReadingFailed, Halted, 60)
+    assert "no usable answer in 60 calls" in str(last)

@@ -69,7 +69,8 @@ def test_a_good_model_is_asked_once_for_many_blocks():
 
 
 def test_a_value_from_the_next_row_is_rejected():
-    model = in_turn([BIRDS[0] | {"place": BIRDS[1]["place"]}, BIRDS[1]])
+    mixed = BIRDS[0] | {"place": BIRDS[1]["place"]}
+    model = in_turn([mixed, BIRDS[1]], [mixed])
     [first], _ = read_list(blocks_of(table(BIRDS[:2]), "//tbody/tr"), FIELDS, model)
     assert (list(first.cells), list(first.rejected)) == (["name", "ring"], ["place"])
 
@@ -119,8 +120,22 @@ def test_a_refusal_is_a_failure_and_not_an_empty_list():
     model = ScriptedModel(lambda question: Reply("", "refused", 9, 0))
     results = read_list(blocks_of(table(BIRDS[:2]), "//tbody/tr"), FIELDS, model)
     assert [(type(each), str(each)) for each in results] == [
-        (ReadingFailed, "the model refused to read the page")
-    ] * 2
+        (ReadingFailed, f'the model refused to read the page (the entry that begins "{words}")')
+        for words in (" ".join(bird.values()) for bird in BIRDS[:2])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reply", "most_calls"),
+    [(Reply("", "refused", 9, 0), 11), (Reply("I would rather not.", "stop", 9, 5), 23)],
+)
+@pytest.mark.parametrize("offender", [0, 13, 24])
+def test_a_block_that_the_model_will_not_read_costs_no_other_block(reply, most_calls, offender):
+    model = knowing(BIRDS, lambda rows: reply if BIRDS[offender] in rows else rows)
+    results = read_list(blocks_of(table(BIRDS[:25]), "//tbody/tr"), FIELDS, model)
+    assert BIRDS[offender]["name"] in str(results.pop(offender))
+    assert [values(reading) for [reading] in results] == BIRDS[:offender] + BIRDS[offender + 1 : 25]
+    assert len(model.prompts) <= most_calls
 
 
 def test_merged_cells_belong_to_each_of_their_rows():

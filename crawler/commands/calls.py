@@ -1,0 +1,68 @@
+"""`calls`: what was asked of the model, and what it cost."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "OUT [--run N | --all | --show CALL] [--json]"
+
+    def short_desc(self) -> str:
+        return "List a run's model calls with their tokens, cost and time, or show one whole"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        which = parser.add_mutually_exclusive_group()
+        which.add_argument("--run", type=_number, metavar="N", help="the run to list; the latest by default")
+        which.add_argument("--all", action="store_true", help="list the calls of every run")
+        which.add_argument("--show", type=_number, metavar="CALL", help="one call's messages and reply")
+        parser.add_argument("--json", action="store_true", help="print a line of JSON for each call")
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        # Scrapy imports every command at each start.
+        from crawler.display.calls import lines_of_calls, lines_of_one_call
+        from crawler.display.console import say
+        from harvest.errors import JobError, UserError
+        from harvest.ledger.ledger import LEDGER_FILE
+        from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
+
+        if unknown := [given for given in args if given.startswith("-")]:
+            raise UsageError(f"Unknown option {unknown[0]}", print_help=False)
+        if len(args) != 1:
+            raise UsageError(f"Name one output folder: calls {self.syntax()}", print_help=False)
+        folder = Path(args[0]).expanduser()
+        folder = folder.parent if folder.name == LEDGER_FILE else folder
+        try:
+            if opts.show:
+                _print(lines_of_one_call(folder, opts.show, opts.json))
+            else:
+                _print(lines_of_calls(folder, opts.run, opts.all, opts.json))
+        except UserError as error:
+            say(str(error), "red")
+            self.exitcode = USAGE_EXIT_CODE if isinstance(error, JobError) else EXIT_CODES["failed"]
+
+
+def _number(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19 and int(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 up")
+    return int(text)
+
+
+def _print(lines: Iterable[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
