@@ -9,7 +9,7 @@ from extraction.model.protocol import ReadingFailed, TooLong
 from extraction.reading.matching import match_rows
 from extraction.reading.meddling import folded_text, gives_orders, lenders
 from extraction.reading.merging import joined
-from extraction.reading.pieces import batches, tokens_of
+from extraction.reading.pieces import batches, opening_of, tokens_of
 from extraction.reading.prompts import Prompter, rows_of
 from extraction.reading.reader import Reader
 from extraction.reading.reading import Reading
@@ -17,7 +17,6 @@ from harvest.halting import Halted
 
 _MOST_ROWS_A_CALL = 25
 _BARREN_BLOCKS_BEFORE_GIVING_UP = 3
-_LONGEST_OPENING = 40
 
 # What a block gave: its records (nearly always one), or why it could not be read.
 BlockResult = list[Reading] | ReadingFailed | Halted
@@ -156,8 +155,7 @@ class _Batch:
 
 def _naming(block: Document, error: ReadingFailed) -> ReadingFailed:
     """A failure is reported under its listing page, which holds many blocks."""
-    words = " ".join(passage.text for passage in block.passages if passage.role != "context")
-    return type(error)(f'{error} (the entry that begins "{words[:_LONGEST_OPENING].strip()}")')
+    return type(error)(f'{error} (the entry that begins "{opening_of(block)}")')
 
 
 def _is_only_its_link(block: Document) -> bool:

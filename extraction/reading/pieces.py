@@ -10,6 +10,7 @@ from extraction.model.protocol import estimate_tokens
 AnyDocument = TypeVar("AnyDocument", bound=Document)
 
 _SHORTEST_CUT = 200
+_LONGEST_OPENING = 40
 
 
 def tokens_of(passages: Iterable[Passage]) -> int:
@@ -45,6 +46,12 @@ def halves(document: Document) -> list[Document]:
     between_rows = [at for at in range(1, len(passages)) if not passages[at].same_line]
     middle = min(between_rows or range(1, len(passages)), key=lambda at: abs(at - len(passages) // 2))
     return [replace(document, passages=passages[:middle]), replace(document, passages=passages[middle:])]
+
+
+def opening_of(document: Document) -> str:
+    """Enough to tell a block or a line from the rest of its page."""
+    words = " ".join(passage.text for passage in document.passages if passage.role != "context")
+    return words[:_LONGEST_OPENING].strip()
 
 
 def batches(documents: Sequence[AnyDocument], limit: int, most: int) -> Iterator[list[AnyDocument]]:

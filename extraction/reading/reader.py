@@ -1,7 +1,7 @@
 """Reading one record from a document, or all the records of a text with no repeated structure."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from extraction.reading.pieces import halves, pieces, tokens_of
 from extraction.reading.prompts import Prompter, rows_of
 from extraction.reading.reading import Reading
 from extraction.reading.relevance import likeliest_first
-from extraction.reading.unsplit import read_pieces
+from extraction.reading.unsplit import read_pieces, sparing_the_rest
 from extraction.reading.witness import Witness
 from harvest.fields import Field, columns, narrowed
 from harvest.job import Job
@@ -55,8 +55,12 @@ class Reader:
                 reading.add_missing(found)
         return reading
 
-    async def read_unsplit(self, document: Document) -> list[Reading]:
-        return await read_pieces(list(pieces(document, self.model.piece_tokens // 2)), self._read_rows)
+    async def read_unsplit(
+        self, document: Document, report: Callable[[str], None] | None = None
+    ) -> list[Reading]:
+        """With `report`, a line that cannot be read is told to it, and fails nothing else."""
+        read_rows = sparing_the_rest(self._read_rows, report) if report else self._read_rows
+        return await read_pieces(list(pieces(document, self.model.piece_tokens // 2)), read_rows)
 
     def grounded(
         self,

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from extraction.documents.document import Document
-from extraction.model.protocol import TooLong
-from extraction.reading.pieces import halves
+from extraction.model.protocol import ReadingFailed, TooLong
+from extraction.reading.pieces import halves, opening_of
 from extraction.reading.reading import Reading
 
 ReadRows = Callable[[Document], Awaitable[list[Reading]]]
@@ -18,6 +18,22 @@ async def read_pieces(parts: Sequence[Document], read_rows: ReadRows) -> list[Re
     for part in parts:
         _join(readings, await _read_piece(part, read_rows))
     return readings
+
+
+def sparing_the_rest(read_rows: ReadRows, report: Callable[[str], None]) -> ReadRows:
+    """A piece that fails is split, so that only the line at fault is lost. Its reason goes to `report`."""
+
+    async def read(piece: Document) -> list[Reading]:
+        try:
+            return await read_rows(piece)
+        except ReadingFailed as error:
+            is_one_line = all(passage.same_line for passage in piece.passages[1:])
+            if halves(piece) and (isinstance(error, TooLong) or not is_one_line):
+                raise TooLong(str(error)) from error
+            report(f'{error} (the line that begins "{opening_of(piece)}")')
+            return []
+
+    return read
 
 
 async def _read_piece(piece: Document, read_rows: ReadRows) -> list[Reading]:
@@ -37,8 +53,8 @@ async def _read_piece(piece: Document, read_rows: ReadRows) -> list[Reading]:
         again = replace(piece, passages=tuple(piece.passages[index] for index in skipped))
         names = [each.cells[name].value for each in found if name in each.cells]
         placed += [
-            (skipped[_first(each)], each)
-            for each in await read_rows(again)
+            (skipped[at], each)
+            for at, each in await _with_places(again, read_rows)
             if name in each.cells and each.cells[name].value not in names
         ]
         placed.sort(key=lambda pair: pair[0])
@@ -46,6 +62,21 @@ async def _read_piece(piece: Document, read_rows: ReadRows) -> list[Reading]:
     if (rest := _rest(piece, found)).passages:
         _join(readings, await _read_piece(rest, read_rows), name)
     return readings
+
+
+async def _with_places(piece: Document, read_rows: ReadRows) -> list[tuple[int, Reading]]:
+    """Each row with the passage that it begins in."""
+    try:
+        return [(_first(each), each) for each in await read_rows(piece) if each.cells]
+    except TooLong:
+        if not (parts := halves(piece)):
+            raise
+    placed: list[tuple[int, Reading]] = []
+    last, before = len(piece.passages) - 1, 0
+    for part in parts:
+        placed += [(min(before + at, last), each) for at, each in await _with_places(part, read_rows)]
+        before += len(part.passages)
+    return placed
 
 
 def _places(reading: Reading) -> tuple[tuple[str, int, int], ...]:

@@ -1,11 +1,13 @@
 """Many blocks to a call, with models that skip, repeat, shuffle, split and invent rows."""
 
+import asyncio
+
 import pytest
 
 from extraction.model.protocol import ReadingFailed, Reply, TooLong
 from extraction.reading.matching import match_rows
 from tests.support.model import KnowingModel
-from tests.support.reading import TEXT, ScriptedModel, blocks_of, read_list, values
+from tests.support.reading import TEXT, ScriptedModel, blocks_of, document, read_list, reader_of, values
 from tests.support.sites import birds, table
 
 FIELDS = dict.fromkeys(["name", "ring", "place"], TEXT)
@@ -136,6 +138,18 @@ def test_a_block_that_the_model_will_not_read_costs_no_other_block(reply, most_c
     assert BIRDS[offender]["name"] in str(results.pop(offender))
     assert [values(reading) for [reading] in results] == BIRDS[:offender] + BIRDS[offender + 1 : 25]
     assert len(model.prompts) <= most_calls
+
+
+@pytest.mark.parametrize("skips", [False, True])
+def test_a_line_that_the_model_will_not_read_costs_a_text_no_other_line(skips):
+    def change(rows):
+        kept = rows[:2] + rows[9:] if skips and len(rows) == len(BIRDS) else rows
+        return Reply("", "refused", 9, 0) if BIRDS[5] in kept else kept
+
+    text, reasons = document("".join(f"<p>{', '.join(bird.values())}</p>" for bird in BIRDS)), []
+    readings = asyncio.run(reader_of(FIELDS, knowing(BIRDS, change)).read_unsplit(text, reasons.append))
+    assert list(map(values, readings)) == BIRDS[:5] + BIRDS[6:]
+    assert {BIRDS[5]["name"] in reason for reason in reasons} == {True}
 
 
 def test_merged_cells_belong_to_each_of_their_rows():
