@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
@@ -26,15 +26,19 @@ class _Memory:
     written: list[str] = field(default_factory=list)  # digests, the latest last
     copies: dict[str, str] = field(default_factory=dict)  # a file name by digest
     taken: list[str] = field(default_factory=list)  # of files whose corrections are in the ledger
+    latest: dict[str, list[str]] = field(default_factory=dict)  # by name: its digest, and when we wrote it
 
 
 def note_written(folder: Path, staged: Iterable[Path]) -> None:
     """Call it before the files move: both they and the files they replace then count as ours."""
-    if coming := [file_digest(path) for path in staged if path.name in EDITABLE and path.is_file()]:
+    if coming := {
+        path.name: file_digest(path) for path in staged if path.name in EDITABLE and path.is_file()
+    }:
         memory = _recall(folder)
         # A file that is held open outlasts any number of runs.
         present = [digest for digest in _present(folder).values() if digest in memory.written]
-        memory.written = _latest([*memory.written, *present, *coming])
+        memory.written = _latest([*memory.written, *present, *coming.values()])
+        memory.latest |= {name: [digest, datetime.now(UTC).isoformat()] for name, digest in coming.items()}
         _remember(folder, memory)
 
 
@@ -56,6 +60,15 @@ def note_taken(folder: Path, digest: str) -> Path | None:
     copy = _keep(at_risk[0], digest, memory) if at_risk and digest not in memory.written else None
     _remember(folder, memory)
     return copy
+
+
+def last_replaced(folder: Path, name: str) -> datetime | None:
+    """None if it was held open, so that what we wrote last stands beside it."""
+    with suppress(KeyError, ValueError, TypeError, OSError):
+        digest, written_at = _recall(folder).latest[name]
+        if digest not in map(file_digest, folder.glob(name.replace(".", ".run-*."))):
+            return datetime.fromisoformat(written_at)
+    return None
 
 
 def file_digest(path: Path) -> str:
@@ -98,8 +111,10 @@ def _recall(folder: Path) -> _Memory:
     """With no memory every file counts as edited, which loses nothing."""
     try:
         stored = json.loads((folder / MEMORY_FILE).read_bytes())
-        return _Memory(list(stored["written"]), dict(stored["copies"]), list(stored["taken"]))
-    except (OSError, ValueError, TypeError, KeyError):
+        return _Memory(
+            **{name: type(empty)(stored.get(name, empty)) for name, empty in asdict(_Memory()).items()}
+        )
+    except (OSError, ValueError, TypeError, AttributeError):
         return _Memory()
 
 

@@ -22,7 +22,7 @@ from outputs.corrections.saved_csv import decoded, read_csv
 from outputs.corrections.saved_review import SavedReview, read_review
 from outputs.corrections.saved_workbook import read_workbook
 from outputs.corrections.table_claims import table_claims
-from outputs.edited import EDITABLE, note_taken
+from outputs.edited import EDITABLE, last_replaced, note_taken
 from outputs.values import as_text
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -78,8 +78,9 @@ def _read(path: Path, folder: Path) -> tuple[bytes, Provenance]:
         )
         raise JobError(f"It cannot be read: {error.strerror}. {fix}.") from None
     is_in_place = path.name in EDITABLE and path.resolve().parent == folder.resolve()
+    placed_at = last_replaced(folder, path.name) if is_in_place else None
     return body, Provenance(
-        digest(str(path.resolve())), hashlib.sha256(body).hexdigest(), saved_at, is_in_place
+        digest(str(path.resolve())), hashlib.sha256(body).hexdigest(), saved_at, placed_at
     )
 
 
@@ -98,7 +99,8 @@ def _parse(body: bytes, archive: Archive, runs: Sequence[StoredRun]) -> SavedTab
         table = read_workbook(body, headings)
     else:
         table = read_csv(body, headings, alphabet)
-        if not table and (text := decoded(body)[0].lstrip()).startswith(("{", "[")):
+        text = "" if table else decoded(body)[0].lstrip()
+        if text.startswith(("{", "[")) or '"corrections"' in text:
             return read_review(text)
     if not table:
         raise JobError(

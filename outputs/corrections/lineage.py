@@ -18,7 +18,7 @@ class Provenance:
     path_key: str
     digest: str
     saved_at: datetime
-    is_in_place: bool = False  # it is the output folder's own table
+    placed_at: datetime | None = None  # if it is the output folder's own table, when we last wrote that
     intakes: int | None = None  # how many it says that it reflects
     written_at: datetime | None = None  # we wrote it no earlier than this
 
@@ -51,8 +51,8 @@ def intakes_seen(file: Provenance, claims: Claims, history: Sequence[Taken]) -> 
         seen |= {each.number for each in later if datetime.fromisoformat(each.made_at) < file.written_at}
     # An old copy may have been put in the table's place, and would then show none of the corrections.
     is_a_stranger = has_news and visible.total() > 1 and not shown.total()
-    if file.is_in_place and not was_taken and not is_a_stranger:
-        seen |= {intake.number for intake in later}
+    if file.placed_at and not was_taken and not is_a_stranger:
+        seen |= {each.number for each in later if datetime.fromisoformat(each.made_at) < file.placed_at}
     return _with_ancestors(seen, intakes)
 
 

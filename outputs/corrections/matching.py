@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from extraction.values.spelling import shown
 from harvest.records import Record
 from outputs.corrections.parsing import spelled
-from outputs.corrections.saved import Rejection, Row, is_blank
-from outputs.corrections.sheet_numbers import numbers_in, shows_number
+from outputs.corrections.saved import NoValue, Rejection, Row, is_blank
+from outputs.corrections.sheet_numbers import shows_number
 
 _RESTORE = "Copy its `_id` back from the exported table"
-_INFINITE = ("inf", "#num!", "0")  # what an id such as 12e4567890123456 may become
 
 
 @dataclass
@@ -33,7 +32,7 @@ def match_rows(
             continue
         if text not in ids:
             numeric = [each for each in ids if _looks_like_a_number(each)] if numeric is None else numeric
-            text = _before_conversion(row, text, numeric, records_among) or text
+            text = _before_conversion(row, numeric, records_among) or text
         if text not in ids:
             matches.rejections.append(
                 Rejection(row.where("_id"), f"no record has the id {shown(text)}", _RESTORE)
@@ -49,14 +48,11 @@ def _looks_like_a_number(record_id: str) -> bool:
 
 
 def _before_conversion(
-    row: Row, text: str, numeric: list[str], records_among: Callable[[list[str]], Iterable[Record]]
+    row: Row, numeric: list[str], records_among: Callable[[list[str]], Iterable[Record]]
 ) -> str | None:
     """The id that a spreadsheet took for a number. Where several would look so, the row's cells decide."""
-    if not (text in _INFINITE or any(numbers_in(row["_id"]))):
-        return None
-    candidates = [
-        each for each in numeric if shows_number(row["_id"], each) or (text in _INFINITE and "e" in each)
-    ]
+    cell = row["_id"].shown if isinstance(row["_id"], NoValue) else row["_id"]
+    candidates = [each for each in numeric if shows_number(cell, each)]
     if len(candidates) < 2:
         return next(iter(candidates), None)
     likeness = {

@@ -11,7 +11,7 @@ from extraction.values.spelling import folded, shown
 from harvest.corrections import UNWANTED
 from harvest.fields import Field
 from outputs.corrections.habits import Habits
-from outputs.corrections.respelling import DATED, ERROR, tidied, truth_of, typed_text
+from outputs.corrections.respelling import DATED, ERROR, SURELY_WHOLE, tidied, truth_of, typed_text
 from outputs.corrections.saved import NoValue, Rejected, is_blank
 from outputs.corrections.sheet_dates import Moment, from_serial, moments_in
 from outputs.corrections.sheet_numbers import numbers_in
@@ -34,7 +34,7 @@ _LIKELY_SERIALS = range(10_000, 100_000)  # 1927 to 2173
 
 
 def mark_of(cell: Any) -> str | None:
-    word = folded(cell) if isinstance(cell, str) else cell
+    word = folded(cell).rstrip(".。") if isinstance(cell, str) else cell
     if not is_blank(cell) and not (isinstance(word, str) and word in _MARKS):
         raise Rejected(f"{shown(spelled(cell))} is no mark", "Write unwanted or wanted (不要 or 必要)")
     return _MARKS.get(word)
@@ -78,6 +78,8 @@ def _check_is_whole(cell: Any) -> None:
         raise Rejected(f"the cell holds {shown(text)} and no value", "Type the value itself")
     if "\ufffd" in text:
         raise Rejected("some of its characters are garbled", "Type them again, and save as CSV UTF-8")
+    if len(text) > SURELY_WHOLE and re.search(r"… ?[\[［（][^\n]{,150}$", text[-200:]):
+        raise Rejected("the workbook holds only the beginning of this text", "Correct it in review.html")
     if _SHORTENED.fullmatch(text) or (isinstance(cell, float) and not abs(cell) < 1e15):
         raise Rejected(
             f"the spreadsheet has rounded it to {text}", "Format the cell as text, and type it again"
@@ -120,7 +122,11 @@ def _with_the_year_first(cell: Any, field: Field, habits: Habits) -> Any:
 
 
 def _in_plain_digits(cell: Any, field: Field, habits: Habits) -> Any:
-    readings = {each.value for each in [*numbers_in(cell, habits.decimal_marks)] or numbers_in(cell)}
+    numbers = [*numbers_in(cell, habits.decimal_marks)] or [*numbers_in(cell)]
+    readings = {each.value for each in numbers}
+    if numbers and numbers[0].unit == "%" and habits.encoding and field.kind == "number":
+        cause = f"{shown(cell)} may be {numbers[0].value / 100:f} or {numbers[0].value:f}"
+        raise Rejected(cause, "Write the number that the column should hold, without %")
     if len(readings) > 1 and (field.kind == "integer" or habits.encoding is None):
         # Typed by a person, 1,500 is a thousand and a half, and 1.500 is too if it must be whole.
         is_decimal = field.kind == "number" and "." in cell

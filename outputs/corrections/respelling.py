@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import time
 from typing import Any
 from unicodedata import normalize
 
@@ -23,8 +24,12 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _ESCAPE = re.compile(r"_x00[01][0-9A-Fa-f]_")
 _UNSEEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\u200b\ufeff\ufffe\uffff]")
 _SPACE = re.compile(r"[^\S\n\u3000]")
+# Composing the whole text would also merge the forms of a kanji that names tell apart.
+_ACCENTED = re.compile(r".[\u0300-\u036f\u3099\u309a]+")
 _PADDED = re.compile(r"\s*0\d")
-_SURELY_WHOLE = 16_000  # characters: a longer cell may have been cut at Excel's limit
+_LONGEST_CELL = 32_767  # in UTF-16 units: Excel's limit
+SURELY_WHOLE = 16_000  # characters
+_FRACTION = re.compile(r"(\d{1,9}) (\d{1,3})/([1-9]\d{0,2})")
 _ROOM_FOR_A_CUT_MARK = 200
 _TRUTHS = {
     **dict.fromkeys("wahr vrai verdadero vero waar verdadeiro".split(), True),
@@ -61,7 +66,8 @@ def typed_text(cell: str, original: str, habits: Habits) -> str:
 
 def tidied(text: str) -> str:
     plain = _ESCAPE.sub("", utf8(text).decode()).replace("\r\n", "\n").replace("\r", "\n")
-    return normalize("NFC", _SPACE.sub(" ", _UNSEEN.sub("", plain))).strip()
+    plain = _SPACE.sub(" ", _UNSEEN.sub("", plain)).strip()
+    return _ACCENTED.sub(lambda match: normalize("NFC", match[0]), plain)
 
 
 def truth_of(cell: Any) -> bool | None:
@@ -83,8 +89,9 @@ def _unwrapped(cell: Any) -> Any:
 
 def _shows_text(cell: str, text: str, habits: Habits) -> bool:
     original = tidied(text)
-    if len(cell) > _SURELY_WHOLE and len(text) > len(cell) - _ROOM_FOR_A_CUT_MARK and "…" in cell[-200:]:
-        return original.startswith(tidied(cell)[:-_ROOM_FOR_A_CUT_MARK])
+    if len(cell) > SURELY_WHOLE and len(utf8(text).decode().encode("utf-16-le")) > 2 * _LONGEST_CELL:
+        kept = tidied(cell)[:-_ROOM_FOR_A_CUT_MARK]
+        return with_lost_characters(kept, original[: len(kept)], habits.encoding) == original[: len(kept)]
     if original in (tidied(cell), typed_text(cell, text, habits)):
         return True
     # Excel takes an apostrophe at the start as its own sign for text.
@@ -92,10 +99,12 @@ def _shows_text(cell: str, text: str, habits: Habits) -> bool:
 
 
 def _shows_moment(cell: Any, text: str, kind: str, habits: Habits) -> bool:
+    if isinstance(cell, time) and kind != "time" and text < "1900":
+        return True  # a day that a workbook cannot count
     seen = moments_in(cell, habits.date_orders)
     for number in () if seen else numbers_in(cell):
         seen |= moments_in(from_serial(float(number.value), kind))
-    return any(each.agrees_with(meant) for meant in moments_in(text) for each in seen)
+    return any(each.stands_for(meant) for meant in moments_in(text) for each in seen)
 
 
 def _shows_json(cell: str, value: Any) -> bool:
@@ -113,8 +122,12 @@ def _was_converted(cell: Any, text: str, habits: Habits) -> bool:
         return True
     if shows_number(cell, text) and not (isinstance(cell, str) and _PADDED.match(cell)):
         return True
+    if fraction := _FRACTION.fullmatch(text):
+        return shows_number(cell, int(fraction[1]) + int(fraction[2]) / int(fraction[3]))
     if any(numbers_in(cell)) and any(numbers_in(text)):
         return False
-    if isinstance(cell, str) and re.fullmatch(r"\d{1,2}-\d{1,2}(?:-\d{1,2})?|\d+-\d+", cell.strip()):
+    if isinstance(cell, str) and re.fullmatch(
+        r"\d-\d\d?-\d\d?|\d\d?-\d\d?-\d|\d\d-\d-\d\d|\d+[-/]\d+", cell.strip()
+    ):
         return False  # another code, since no spreadsheet writes a date so
-    return any(each.agrees_with(meant) for meant in moments_in(text) for each in moments_in(cell))
+    return any(each.stands_for(meant) for meant in moments_in(text) for each in moments_in(cell))

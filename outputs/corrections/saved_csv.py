@@ -34,7 +34,7 @@ def read_csv(body: bytes, headings: Headings, alphabet: Callable[[], set[str]]) 
 
 def decoded(body: bytes, alphabet: Callable[[], set[str]] = set) -> tuple[str, str]:
     """Code pages are hard to tell apart by sniffing, but only the right one gives back our own text."""
-    if b"\0" in body[:200] and not body.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
+    if body[:200].count(0) > 4 and not body.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
         order = "utf-16-le" if body[1::2].count(0) > body[::2].count(0) else "utf-16-be"
         return body.decode(order, "replace"), order
     text, encoding = decode(body)

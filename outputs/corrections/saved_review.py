@@ -1,6 +1,7 @@
 """The `corrections.json` that the review page saves."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 from harvest.errors import JobError
@@ -33,9 +34,9 @@ def read_review(text: str) -> SavedReview:
     if not isinstance(saved, dict) or not isinstance(saved.get("corrections"), list):
         raise JobError(f"It does not have the shape {_SHAPE}. {_AGAIN}, or edit records.xlsx or records.csv.")
     run = saved.get("run")
-    if run is not None and not (str(run).isdecimal() and len(str(run)) < 10):
+    if run is not None and not re.fullmatch(r"\d{1,9}(?:\.0)?", str(run)):
         raise JobError(f'Its "run" is not the number of a run. {_AGAIN}.')
-    review = SavedReview(None if run is None else int(run), [], [])
+    review = SavedReview(None if run is None else int(float(run)), [], [])
     for number, each in enumerate(saved["corrections"], 1):
         if (
             isinstance(each, dict)

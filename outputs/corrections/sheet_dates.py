@@ -30,15 +30,14 @@ class Moment(NamedTuple):
     minutes: int | None = None  # since midnight
     second: int | None = None
 
-    def agrees_with(self, other: "Moment") -> bool:
+    def stands_for(self, meant: "Moment") -> bool:
         """Excel fills in a missing year or day, and leaves out seconds and midnight."""
-        if self.month != other.month or (self.minutes or 0) != (other.minutes or 0):
-            return False
-        pairs = ((self.year, other.year), (self.day, other.day), (self.second, other.second))
-        has_anchor = (
-            self.month is None or self.year == other.year is not None or self.day == other.day is not None
+        return (
+            (self.month, self.minutes or 0) == (meant.month, meant.minutes or 0)
+            and meant.year in (None, self.year)
+            and meant.day in (None, self.day)
+            and self.second in (None, meant.second or 0)
         )
-        return has_anchor and all(ours is None or theirs is None or ours == theirs for ours, theirs in pairs)
 
 
 def moments_in(cell: Any, orders: Sequence[str] = ORDERS) -> set[Moment]:

@@ -98,3 +98,10 @@ def test_the_run_that_a_file_came_from_can_be_given(desk, kind):
     assert analyst.hand_in(old, from_run="2")[0] == "007"
     with pytest.raises(JobError, match="no run 7"):
         analyst.hand_in(old, from_run="7")
+
+
+def test_the_folders_own_table_is_stale_if_a_correction_was_exported_without_it(desk, kind):
+    analyst = Analyst(desk.run(), kind)
+    desk.export(desk.review((A, "code", "A1")), formats=["json"])
+    assert analyst.hand_in(edit(analyst.table, codes(b="B1"))) == ("A1", "B1", "1.50")
+    assert "Passed over 1 cell older than the latest correction" in desk.said
