@@ -4,6 +4,8 @@ import argparse
 import gc
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from scrapy.commands import crawl
@@ -11,11 +13,13 @@ from scrapy.crawler import Crawler
 
 from crawler.display.console import say
 from crawler.display.messages import closing, opening
+from crawler.interrupts import finish_unless_pressed_twice
 from crawler.invocation import Invocation, prepare
-from harvest.errors import JobError, UserError
+from harvest.errors import JobError, LedgerError, OutputError, UserError
 from harvest.halting import INTERRUPTED
-from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE
+from harvest.summary import EXIT_CODES, USAGE_EXIT_CODE, Summary
 from outputs.folder import write_outputs
+from outputs.result import Result
 from pipelines.aftermath import announce, tidy
 from pipelines.conclusion import conclude
 from pipelines.estimate import conclude_sample
@@ -57,7 +61,9 @@ class Command(crawl.Command):
             gc.freeze()
             self.crawler_process.crawl(crawler, run=run)
             self.crawler_process.start()
-            self._finish(run, crawler)
+            finish_unless_pressed_twice()
+            with _failing_with_its_ledger(run):
+                self._finish(run, crawler)
         except UserError as error:
             _give_up(error)
 
@@ -79,6 +85,20 @@ class Command(crawl.Command):
         if run.feed_trouble:
             raise UserError(f"A feed could not be written ({run.feed_trouble}). The output folder is whole.")
         self.exitcode = EXIT_CODES[run.summary.status]
+
+
+@contextmanager
+def _failing_with_its_ledger(run: Run) -> Iterator[None]:
+    """If there is room for it, the summary says so too, lest an earlier one be taken for this run's."""
+    try:
+        yield
+    except LedgerError as error:
+        summary = Summary(
+            "failed", reasons=[str(error)], model=run.summary.model, started_at=run.summary.started_at
+        )
+        with suppress(OutputError):
+            write_outputs(run.folder, Result(run.job, summary, tuple))
+        raise
 
 
 def _give_up(error: UserError) -> NoReturn:

@@ -28,6 +28,7 @@ class Database:
         self._path = path
         self._queued: dict[Executable, list[dict[str, Any]]] = {}
         self._rows_queued = 0
+        self._trouble: str | None = None
         self._committed_at = time.monotonic()
         self._engine = create_engine(URL.create("sqlite", database=str(path)))
         event.listen(self._engine, "connect", _configure_sqlite)
@@ -54,7 +55,7 @@ class Database:
 
     def execute(self, statement: Executable, values: dict[str, Any] | None = None) -> Result[Any]:
         """Sees every queued write."""
-        with self._explained("read"):
+        with self._explained("written" if self._queued else "used"):
             self._send_queued()
             return self._connection.execute(statement, values)
 
@@ -69,6 +70,9 @@ class Database:
 
     @contextmanager
     def _explained(self, verb: str) -> Iterator[None]:
+        """Queued rows are lost with a failure, so nothing may be written or concluded after one."""
+        if self._trouble:
+            raise LedgerError(self._trouble)
         try:
             yield
         except (DBAPIError, sqlite3.Error) as error:
@@ -79,7 +83,8 @@ class Database:
                 fix = "Close the program that has it open, or give this run another folder with -a out=DIR."
             else:
                 fix = "It was left as it is. Restore it from a copy, or move it aside to start afresh."
-            raise LedgerError(f"The ledger {self._path} cannot be {verb}: {cause}. {fix}") from error
+            self._trouble = f"The ledger {self._path} cannot be {verb}: {cause}. {fix}"
+            raise LedgerError(self._trouble) from error
 
 
 def migration_config(connection: Connection) -> "Config":
