@@ -1,11 +1,12 @@
 """`evidence.jsonl`: a line for each filled cell."""
 
 from collections.abc import Iterator, Sequence
+from json.encoder import encode_basestring as quoted
 from typing import Any
 
 from harvest.fields import Field
 from harvest.records import Cell, Evidence, Record
-from outputs.json_text import json_line
+from outputs.json_text import as_line, json_line
 
 
 def filled_cells(record: Record, columns: Sequence[Field]) -> Iterator[tuple[str, Cell]]:
@@ -17,17 +18,29 @@ def filled_cells(record: Record, columns: Sequence[Field]) -> Iterator[tuple[str
 
 
 def evidence_lines(record: Record, columns: Sequence[Field]) -> bytes:
-    lines = []
+    lines, record_id = [], quoted(record.id)
     for column, cell in filled_cells(record, columns):
-        line: dict[str, Any] = {"id": record.id, "field": column, **_first_source(cell)}
-        if len(cell.evidence) > 1:
-            line["parts"] = [_source(part) for part in cell.evidence]
-        if cell.review:
-            line["review"] = cell.review
-        if cell.rivals:
-            line["rivals"] = [{"value": rival.value, **_first_source(rival)} for rival in cell.rivals]
-        lines.append(json_line(line) + b"\n")
-    return b"".join(lines)
+        if len(cell.evidence) != 1 or cell.review or cell.rivals:
+            lines.append(_full_line(record.id, column, cell))
+            continue
+        # The usual line, spelled out because an encoder is slower.
+        [source] = cell.evidence
+        lines.append(
+            f'{{"id": {record_id}, "field": {quoted(column)}, "quote": {quoted(source.quote)}, '
+            f'"url": {quoted(source.url)}, "where": {quoted(source.where)}, "method": "{source.method}"}}\n'
+        )
+    return as_line("".join(lines))
+
+
+def _full_line(record_id: str, column: str, cell: Cell) -> str:
+    line: dict[str, Any] = {"id": record_id, "field": column, **_first_source(cell)}
+    if len(cell.evidence) > 1:
+        line["parts"] = [_source(part) for part in cell.evidence]
+    if cell.review:
+        line["review"] = cell.review
+    if cell.rivals:
+        line["rivals"] = [{"value": rival.value, **_first_source(rival)} for rival in cell.rivals]
+    return json_line(line).decode() + "\n"
 
 
 def _first_source(cell: Cell) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, BinaryIO
 
-from outputs.json_text import json_indented
+from outputs.json_text import json_member
 
 
 class JsonRecords:
@@ -13,7 +13,7 @@ class JsonRecords:
 
     def add(self, row: Mapping[str, Any]) -> None:
         self._file.write(b"[\n  " if self._is_empty else b",\n  ")
-        self._file.write(json_indented(row).replace(b"\n", b"\n  "))
+        self._file.write(json_member(row))
         self._is_empty = False
 
     def close(self) -> None:

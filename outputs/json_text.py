@@ -1,6 +1,8 @@
 """JSON that people can read and every parser accepts."""
 
 import json
+from collections.abc import Mapping
+from json.encoder import encode_basestring
 from typing import Any
 
 from outputs.values import utf8
@@ -10,13 +12,32 @@ _INDENTED = json.JSONEncoder(ensure_ascii=False, allow_nan=False, indent=2)
 
 
 def json_line(value: Any) -> bytes:
-    text = _encode(_LINE, value)
+    return as_line(_encode(_LINE, value))
+
+
+def as_line(text: str) -> bytes:
     # JSON allows these unescaped, but some readers of lines split at them.
     return utf8(text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085"))
 
 
 def json_indented(value: Any) -> bytes:
     return utf8(_encode(_INDENTED, value))
+
+
+def json_member(row: Mapping[str, Any]) -> bytes:
+    """As it stands in an indented array. Python's own indenting is slow, so only nested values get it."""
+    lines = []
+    for key, value in row.items():
+        if type(value) is str:
+            text = encode_basestring(value)
+        elif value is None or type(value) is int:
+            text = "null" if value is None else str(value)
+        elif isinstance(value, dict | list | tuple):
+            text = _encode(_INDENTED, value).replace("\n", "\n    ")
+        else:
+            text = _encode(_LINE, value)
+        lines.append(f"\n    {encode_basestring(key)}: {text}")
+    return utf8(f"{{{','.join(lines)}\n  }}")
 
 
 def _encode(encoder: json.JSONEncoder, value: Any) -> str:

@@ -6,6 +6,8 @@ from typing import Any
 
 from harvest.fields import Field
 
+_JSON = json.JSONEncoder(ensure_ascii=False)
+
 
 def column_names(columns: Sequence[Field]) -> list[str]:
     return [*(column.path for column in columns), "_id", "_url"]
@@ -28,9 +30,11 @@ def as_text(value: Any) -> str:
         return value
     if value is None:
         return ""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list | tuple) and not any(isinstance(each, dict | list) for each in value):
         return "; ".join(map(as_text, value))
-    return json.dumps(value, ensure_ascii=False)
+    return _JSON.encode(value)
 
 
 def utf8(text: str) -> bytes:

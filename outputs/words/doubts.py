@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from harvest.job import Language
-from outputs.words.japanese_doubts import DOUBTS, GAP_DETAILS
+from outputs.words.japanese_doubts import DOUBTS, GAP_DETAILS, PARTS
 
 _NEXT_PART = re.compile(r"; (?!add its host)")
 
@@ -25,7 +25,7 @@ def gap_detail(detail: str, language: Language) -> str:
 def _in_japanese(text: str) -> str:
     for pattern, japanese in _patterns():
         if match := pattern.fullmatch(text):
-            return japanese.format(*match.groups())
+            return japanese.format(*(PARTS.get(part, part) for part in match.groups()))
     return text
 
 

@@ -1,18 +1,17 @@
 """Each `Cell.review` sentence in Japanese. `{}` is a part that varies, and the first match wins."""
 
 _WEAK = "内蔵のAIは取り違えることがよくあります。"
+_OVERTAKEN = "このセルを修正した後に、出典の内容が変わりました。"
 
 DOUBTS = {
     # Corrections
-    "The source has changed since this cell was corrected.": (
-        "このセルを修正した後に、出典の内容が変わりました。"
+    "The source has changed since this cell was corrected: it gave {}, and now gives {}. Emptied by a {}": (
+        _OVERTAKEN + "修正時は{}、現在は{}です。セルは修正により空欄にしてあります。"
     ),
-    'The source has changed since this cell was corrected{}"{}".': (
-        "このセルを修正した後に、出典の内容が変わりました。現在の記載は「{1}」です。"
+    "The source has changed since this cell was corrected: it gave {}, and now gives {}.": (
+        _OVERTAKEN + "修正時は{}、現在は{}です。"
     ),
-    "The source has changed since this cell was corrected{}": (
-        "このセルを修正した後に、出典の内容が変わりました。"
-    ),
+    "The source has changed since this cell was corrected{}": _OVERTAKEN,
     # Reading
     "The page cuts this text short.": "ページ上で文が途中までしか表示されていません。",
     "The page shows this value struck out.": "ページ上でこの値に取り消し線が引かれています。",
@@ -128,6 +127,7 @@ DOUBTS = {
 }
 
 GAP_DETAILS = {
+    "Emptied by a correction in {}. The source gives {}.": "{} の修正で空欄にしました。出典では{}です。",
     "the run stopped before this record was finished": "この行を調べ終える前に実行が止まりました",
     "the linked page is about something else": "リンク先は別の内容のページでした",
     "its page is shared, and only its own part counts": "共通のページのため、この案件の部分だけを読みました",
@@ -145,3 +145,6 @@ GAP_DETAILS = {
     ),
     "the schema does not allow it: {}": "項目の定義に合いません（{}）",
 }
+
+# Varying parts that are our own words too.
+PARTS = {"nothing": "記載なし"}

@@ -54,6 +54,13 @@ _TOO_FEW = Phrase(
     "There are fewer rows or filled cells than the job expects.",
     "件数または値のあるセルの数が、設定された最低限に届いていません。",
 )
+_OUT_OF_BUDGET = Phrase(
+    "The budget ran out before the run had finished.", "実行の途中で予算の上限に達しました。"
+)
+_EMPTIER = Phrase(
+    "{n:,} [field is|fields are] much emptier than in the last run.",
+    "前回より空欄が大きく増えた項目が{n:,}個あります。",
+)
 _HALTED = Phrase("The run stopped before it had finished.", "実行は途中で止まりました。")
 _SCREENED = Phrase(
     "{n:,} [record|records] did not meet the job's conditions, and [is|are] left out.",
@@ -81,6 +88,7 @@ def verdict(summary: Summary, language: Language) -> list[str]:
     counts = {
         _SCREENED: sum(listing.screened_out for listing in summary.listings),
         _UNWANTED: summary.unwanted,
+        _EMPTIER: len(summary.fill_drops),
         _TO_CHECK: summary.cells_for_review,
     }
     return said + [phrase(language, n=count) for phrase, count in counts.items() if count]
@@ -117,12 +125,11 @@ def _list(listing: Listing, site: str, language: Language) -> Iterator[str]:
 
 
 def _other_causes(summary: Summary, language: Language) -> Iterator[str]:
-    """The summary has no figures for these two."""
-    is_short = any(listing.falls_short or not _is_walked(listing) for listing in summary.listings)
+    if summary.stopped_by and all(each.stop not in ("budget", "interrupted") for each in summary.listings):
+        yield (_OUT_OF_BUDGET if summary.stopped_by == "budget" else _HALTED)(language)
+    # The summary has no figure for what the job expects.
     if any(reason.startswith("The job expects") for reason in summary.reasons):
         yield _TOO_FEW(language)
-    elif not is_short and not summary.failures:
-        yield _HALTED(language)
 
 
 def _is_walked(listing: Listing) -> bool:

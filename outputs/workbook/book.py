@@ -21,7 +21,7 @@ class Book:
         options = {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True}
         self.workbook = xlsxwriter.Workbook(file, options)
         self.language: Language = language
-        self.styles = _Styles(self)
+        self.table_styles, self.page_styles = Styles(self, "lined"), Styles(self, "centred")
         self.beyond_limits: Counter[str] = Counter()  # what the Summary sheet must own up to
         self._ranks: dict[str, int] = {}
 
@@ -60,13 +60,13 @@ class Book:
                 worksheet.row_data_fh.close()
 
 
-class _Styles(dict[Style, int]):
+class Styles(dict[Style, int]):
     """The number by which a cell names its style."""
 
-    def __init__(self, book: Book) -> None:
-        self._book = book
+    def __init__(self, book: Book, base: str) -> None:
+        self._book, self._base = book, base
 
     def __missing__(self, style: Style) -> int:
-        number: int = self._book.format(style)._get_xf_index()
+        number: int = self._book.format((style[0], self._base, *style[1:]))._get_xf_index()
         self[style] = number
         return number

@@ -45,7 +45,7 @@ def write_changes(book: Book, result: Result) -> Changed:
             sheet.add((KINDS[language][change.kind], change.name, *difference, *rest))
     if sheet.grid.rows == 1 and len(sheet.grids) == 1:
         nothing = wording.NO_CHANGES if result.summary.compared_with else wording.FIRST_RUN
-        sheet.grid.add(sheet.grid.cell(0, nothing(language), "line"))
+        sheet.add([nothing(language)])
     sheet.close()
     return changed
 

@@ -29,14 +29,14 @@ def write_coverage(book: Book, summary: Summary) -> None:
     language, page = book.language, Page(book, Tab.COVERAGE, _WIDTHS)
     page.line(verdict(summary, language)[0], summary.status, padding=12)
     page.heading(_LISTS(language))
-    page.row(column_headers(_HEADERS, language), ["header", *["figure title"] * 5, "header"], padding=4)
+    page.row(column_headers(_HEADERS, language), ["header", *["figure title"] * 5, "value title"], padding=4)
     for listing in summary.listings[:_MOST_LISTED]:
-        page.row(_listing_row(listing, language), ["body", *["figure"] * 5, "body"])
+        page.row(_listing_row(listing, language), ["body", *["figure"] * 5, "value"])
     _say_more(page, summary.listings, language)
     if summary.failures:
         page.heading(_FAILURES(language))
     for failure in summary.failures[:_MOST_LISTED]:
-        page.row([link_to(failure.url), failure.reason], ["body", "body"], spreads=True)
+        page.row([link_to(failure.url), failure.reason], ["body", "value"], spreads=True)
     _say_more(page, summary.failures, language)
     for heading, lines in ((_REASONS, summary.reasons), (_WARNINGS, summary.warnings)):
         if lines:

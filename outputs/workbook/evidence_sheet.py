@@ -9,26 +9,27 @@ from outputs.values import as_text
 from outputs.words import doubt, headers, method_name
 from outputs.workbook import wording
 from outputs.workbook.book import Book
-from outputs.workbook.grid import TEXT
+from outputs.workbook.grid import LONGEST_IN_TEXT_FORMAT, TEXT
 from outputs.workbook.links import Link, link_to
-from outputs.workbook.markup import plain_texts
-from outputs.workbook.sheet import LONG_TEXT, ROWS_MEASURED, Column, Sheet
+from outputs.workbook.markup import lines_needed, plain_texts
+from outputs.workbook.sheet import MARGIN, Column, Sheet, row_height
 from outputs.workbook.wording import SHEET_NAMES, Tab, column_headers
 
-# The look and the greatest width of each column.
+# The look and the width of each column.
 _COLUMNS = {
-    "record": ("quiet", 26),
-    "field": ("body", 22),
+    "record": ("line", 28),
+    "field": ("label", 22),
     "value": ("body", 32),
-    "quote": ("body", 44),
-    "url": ("link", 42),
-    "method": ("quiet", 28),
-    "review": ("body", 36),
-    "rivals": ("body", 30),
-    "id": ("line", 24),
-    "where": ("line", 40),
+    "quote": ("body", 42),
+    "url": ("address", 38),
+    "method": ("line", 26),
+    "review": ("body", 32),
+    "rivals": ("body", 36),
+    "id": ("line", 20),
+    "where": ("line", 50),
 }
-_URL, _REVIEW, _RIVALS = 4, 6, 7
+_VALUE_ROOM, _QUOTE_ROOM = (_COLUMNS[name][1] - MARGIN for name in ("value", "quote"))
+_VALUE, _QUOTE, _URL, _REVIEW, _RIVALS = 2, 3, 4, 6, 7
 _TEXTS_IN_A_ROW = len(_COLUMNS) - 2
 _ALL_RULED = dict.fromkeys(range(len(_COLUMNS)), "ruled")
 # The table's links lead to fixed rows, so this sheet may be filtered but not sorted.
@@ -41,8 +42,8 @@ class EvidenceSheet:
         self._book, self._headers = book, headers(job)
         self._methods = {method: method_name(method, language) for method in get_args(Method)}
         columns = [
-            Column(header, look, widest=widest)
-            for header, (look, widest) in zip(
+            Column(header, look, TEXT, width, width)
+            for header, (look, width) in zip(
                 column_headers(_COLUMNS, language), _COLUMNS.values(), strict=True
             )
         ]
@@ -70,7 +71,7 @@ class EvidenceSheet:
         count = len(texts) // _TEXTS_IN_A_ROW
         self._sheet.make_room(count)
         grid, first = self._sheet.grid, self._sheet.grid.rows + 1
-        if doubted or first < ROWS_MEASURED or not self._add_plainly(texts, 0):
+        if doubted or not self._add_plainly(texts, 0):
             self._add_each(texts, doubted)
         self._link(texts[_URL::_TEXTS_IN_A_ROW], first)
         return f"{grid.reference}A{first}:H{first + count - 1}"
@@ -82,18 +83,25 @@ class EvidenceSheet:
 
     def _add_plainly(self, texts: Sequence[str], start: int) -> bool:
         """The short cut for ordinary text, which is most of a workbook."""
-        if max(map(len, texts)) > LONG_TEXT or not (plain := plain_texts(texts)):
+        if max(map(len, texts)) > LONGEST_IN_TEXT_FORMAT or not (plain := plain_texts(texts)):
             return False
         grid, rows = self._sheet.grid, []
         for number, at in enumerate(range(0, len(plain), _TEXTS_IN_A_ROW), grid.rows + 1):
-            rows.append(self._templates[start + at > 0] % (number, *plain[at : at + _TEXTS_IN_A_ROW]))
+            value, quote = texts[at + _VALUE], texts[at + _QUOTE]
+            lines = 1
+            if len(value) * 2 > _VALUE_ROOM or len(quote) * 2 > _QUOTE_ROOM:
+                lines = max(lines_needed(value, _VALUE_ROOM), lines_needed(quote, _QUOTE_ROOM))
+            rows.append(
+                self._templates[start + at > 0]
+                % (number, row_height(lines), *plain[at : at + _TEXTS_IN_A_ROW])
+            )
         grid.add_rows("".join(rows), len(rows))
         return True
 
     def _add_each(self, texts: list[str], doubted: dict[int, Cell]) -> None:
         for at in range(0, len(texts), _TEXTS_IN_A_ROW):
             row, cell = texts[at : at + _TEXTS_IN_A_ROW], doubted.get(at)
-            if cell or self._sheet.grid.rows < ROWS_MEASURED or not self._add_plainly(row, at):
+            if cell or not self._add_plainly(row, at):
                 review = doubt(cell.review or "", self._language) if cell else ""
                 row[_REVIEW:_REVIEW] = review, "\n".join(map(self._describe, cell.rivals if cell else ()))
                 self._sheet.add(row, ({} if at else _ALL_RULED) | ({_REVIEW: "review"} if review else {}))
@@ -109,10 +117,10 @@ class EvidenceSheet:
                 start = end
 
     def _template(self, mark: str) -> str:
-        styles = [self._book.styles[TEXT, look, mark] for look, _ in _COLUMNS.values()]
+        styles = [self._book.table_styles[TEXT, look, mark] for look, _ in _COLUMNS.values()]
         cells = [f'<c s="{style}" t="inlineStr"><is><t>%s</t></is></c>' for style in styles]
         cells[_REVIEW] = cells[_RIVALS] = f'<c s="{styles[_REVIEW]}"/>'
-        return f'<row r="%d">{"".join(cells)}</row>'
+        return f'<row r="%d" %s>{"".join(cells)}</row>'
 
     def _describe(self, rival: Cell) -> str:
         sources = (wording.SOURCE(self._language, quote=part.quote, url=part.url) for part in rival.evidence)

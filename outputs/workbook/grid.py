@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from outputs.values import as_text
-from outputs.workbook.book import Book
+from outputs.workbook.book import Book, Styles
 from outputs.workbook.links import Link, Links
 from outputs.workbook.markup import column_letters, fitted, serial, text_cell
 from outputs.workbook.wording import CUT_MARK
@@ -16,15 +16,19 @@ TEXT = "@"
 MOMENT_FORMATS: dict[type, str] = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
 
 _LARGEST_EXACT = 10**15
-_LONGEST_IN_TEXT_FORMAT = 255  # some versions of Excel show ### beyond it
+LONGEST_IN_TEXT_FORMAT = 255  # some versions of Excel show ### beyond it
+
+
+def fixed_height(points: int) -> str:
+    return f'ht="{points}" customHeight="1"'
 
 
 class Grid:
-    def __init__(self, book: Book, name: str, rank: int, reserved_links: int = 0) -> None:
+    def __init__(self, book: Book, name: str, rank: int, styles: Styles, reserved_links: int = 0) -> None:
         self.name, self.rows = name, 0
         self.worksheet = book.add_worksheet(name, rank)
         self.reference = "'{}'!".format(name.replace("'", "''"))
-        self._book, self._styles = book, book.styles
+        self._book, self._styles = book, styles
         self._links = Links(self.worksheet, reserved_links)
         self._write = self.worksheet.fh.write
 
@@ -47,7 +51,7 @@ class Grid:
             return f'<c s="{self._styles[number, look, mark]}"><v>{value}</v></c>'
         elif kind is not str:
             value = as_text(value)
-        if len(value) <= _LONGEST_IN_TEXT_FORMAT:
+        if len(value) <= LONGEST_IN_TEXT_FORMAT:
             return text_cell(value, self._styles[TEXT, look, mark])
         if (shown := fitted(value, CUT_MARK(self._book.language))) is not value:
             self._book.beyond_limits["cut"] += 1
@@ -59,11 +63,9 @@ class Grid:
         self._book.beyond_limits["links"] += 1
         return False
 
-    def add(self, cells: str, height: float = 0) -> None:
-        """With no height, the row grows to fit its text."""
+    def add(self, cells: str, size: str) -> None:
         self.rows += 1
-        size = f' ht="{height:g}" customHeight="1"' if height else ""
-        self._write(f'<row r="{self.rows}"{size}>{cells}</row>')
+        self._write(f'<row r="{self.rows}" {size}>{cells}</row>')
 
     def add_rows(self, markup: str, count: int) -> None:
         self.rows += count

@@ -40,17 +40,23 @@ _STATUS_TINTS: dict[Status, str] = {
 LOOKS: dict[str, dict[str, Any]] = {
     "body": _WRAPPED,
     "left": _WRAPPED | {"align": "left"},
-    "figure": {"align": "right", "indent": 1},
+    "figure": {"align": "right"},
     "link": _WRAPPED | _LINK,
+    "address": _LINK,
     "quiet": _WRAPPED | {"font_color": "#5F6B76"},
+    "label": {},
     "line": {"font_color": "#5F6B76"},
     "header": _HEADER,
     "figure header": _HEADER | {"align": "right", "indent": 2},  # clear of the filter's button
-    "figure title": _HEADER | {"align": "right", "indent": 1},
+    "figure title": _HEADER | {"align": "right"},
+    "value title": _HEADER | {"align": "left", "indent": 1},
     "title": _WRAPPED | {"bold": True, "font_size": 18, "font_color": ACCENT, "valign": "vcenter"},
     "heading": {"bold": True, "font_size": 12, "font_color": ACCENT, "bottom": 2, "bottom_color": ACCENT},
     **{status: _HEADLINE | {"bg_color": tint} for status, tint in _STATUS_TINTS.items()},
-    "ruled": {"top": 1, "top_color": RULE},
+    "value": _WRAPPED | {"align": "left", "indent": 1},
+    "lined": {"border": 7, "border_color": RULE},  # a tint hides the gridlines, and paper has none
+    "centred": {"valign": "vcenter"},
+    "ruled": {"top": 1, "top_color": ACCENT},
     "boxed": MISSING_BORDER,
     **{str(mark): look for mark, look in MARKS.items()},
 }

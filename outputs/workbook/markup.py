@@ -7,7 +7,6 @@ allows when none is skipped, and which halves the time that compression takes.
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from unicodedata import east_asian_width
 
 from outputs.values import utf8
 
@@ -69,11 +68,11 @@ def column_letters(column: int) -> str:
 
 
 def text_width(text: str) -> int:
-    """In digits, of which a Japanese character takes two."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if east_asian_width(character) in "WFA" else 1 for character in text)
+    """In digits. A Japanese character takes two, and three bytes."""
+    return len(text) if text.isascii() else (len(text) + len(text.encode(errors="replace"))) // 2
 
 
 def lines_needed(text: str, width: float) -> int:
-    return sum(int(text_width(line) // width) + 1 for line in text.split("\n"))
+    if "\n" not in text:
+        return int((text_width(text) - 1) // width) + 1 or 1
+    return sum(lines_needed(line, width) for line in text.split("\n"))

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from outputs.workbook.book import Book
-from outputs.workbook.grid import Grid
+from outputs.workbook.grid import Grid, fixed_height
 from outputs.workbook.links import Link
 from outputs.workbook.looks import LOOKS
 from outputs.workbook.markup import lines_needed
 from outputs.workbook.wording import SHEET_NAMES, Tab
 
-ROW_HEIGHT = 19  # in points, for one line
+_ROW_HEIGHT = 19  # in points, for one line
 _LINE_HEIGHT, _TALLEST, _ORDINARY_SIZE = 15, 409, 11
+_LETTER_WIDTH = 0.92  # of a digit, on average
 
 
 class Page:
     """Merged cells do not grow with their text, so heights are worked out here."""
 
     def __init__(self, book: Book, tab: Tab, widths: Sequence[int]) -> None:
-        self.grid = Grid(book, SHEET_NAMES[tab](book.language), tab)
+        self.grid = Grid(book, SHEET_NAMES[tab](book.language), tab, book.page_styles)
         self._widths = widths
 
     def heading(self, text: str) -> None:
@@ -30,7 +31,7 @@ class Page:
         self.row([text], [look], spreads=True, padding=padding)
 
     def pair(self, label: str, value: Any, look: str = "quiet", mark: str = "") -> None:
-        self.row([label, value], [look, "left"], spreads=True, mark=mark)
+        self.row([label, value], [look, "value"], spreads=True, mark=mark)
 
     def row(
         self,
@@ -49,15 +50,18 @@ class Page:
             cells.append(grid.cell(place, value, look, number, "" if place else mark))
             width = sum(self._widths[place:]) if spreads and place == last else self._widths[place]
             text = value.text if isinstance(value, Link) else value if isinstance(value, str) else ""
-            scale = LOOKS[look].get("font_size", _ORDINARY_SIZE) / _ORDINARY_SIZE
-            height = max(height, lines_needed(text, width / scale) * _LINE_HEIGHT * scale)
+            size = LOOKS[look].get("font_size", _ORDINARY_SIZE) / _ORDINARY_SIZE
+            lines = lines_needed(text, width / size / (_LETTER_WIDTH if text.isascii() else 1))
+            height = max(height, lines * _LINE_HEIGHT * size)
         if spreads:
             cells += [grid.cell(place, None, looks[last]) for place in range(last + 1, len(self._widths))]
             grid.worksheet.merge.append([grid.rows, last, grid.rows, len(self._widths) - 1])
-        grid.add("".join(cells), min(round(height) + ROW_HEIGHT - _LINE_HEIGHT + padding, _TALLEST))
+        grid.add(
+            "".join(cells), fixed_height(min(round(height) + _ROW_HEIGHT - _LINE_HEIGHT + padding, _TALLEST))
+        )
 
     def space(self, height: int = 12) -> None:
-        self.grid.add("", height)
+        self.grid.add("", fixed_height(height))
 
     def close(self) -> None:
         worksheet = self.grid.worksheet

@@ -10,18 +10,20 @@ from outputs.change_wording import clipped
 from outputs.result import Result
 from outputs.values import as_text, value_at
 from outputs.words import doubt, gap_reason, method_name
+from outputs.words.doubts import gap_detail
 from outputs.workbook import wording
 from outputs.workbook.book import Book
 from outputs.workbook.changes_sheet import Changed
 from outputs.workbook.links import Link, link_to
 from outputs.workbook.looks import MISSING_BORDER
-from outputs.workbook.sheet import Column
+from outputs.workbook.sheet import Column, Sheet
 from outputs.workbook.table import Marking, Table
 from outputs.workbook.wording import SHEET_NAMES, Tab
 
 IDENTITY = (Column("_id", "quiet"), Column("_url", "quiet", widest=70))
 _MARK = Column("_mark")
 _INFERRED, _ADDED = Marking("inferred"), Marking("changed")
+_EMPTIED = "Emptied by a correction"
 _MARKED_METHODS = ("correction", "inferred")
 
 
@@ -34,7 +36,7 @@ class RecordsSheet:
         self._required = {path: self._places[path] for path in required_columns(job.fields)}
         name, after = SHEET_NAMES[Tab.RECORDS](book.language), (*IDENTITY, _MARK)
         self._table = Table(book, name, Tab.RECORDS, job.columns, after, (), result.summary.records)
-        self._table.sheet.printed_columns = len(self._places) + 1
+        self._table.sheet.printed_columns = len(self._places)
         self._table.add_note(0, len(self._places), wording.ID_NOTE(book.language))
         self._table.add_note(0, len(self._places) + 2, wording.MARK_NOTE(book.language))
 
@@ -48,13 +50,10 @@ class RecordsSheet:
 
     def close(self) -> None:
         self._table.close()
-        choices = [wording.WANTED(self._language), wording.UNWANTED(self._language)]
+        _offer_marks(self._table.sheet)
         boxed = {"type": "blanks", "format": self._book.workbook.add_format(MISSING_BORDER)}
-        place_of_mark = len(self._places) + 2
         for grid in self._table.sheet.grids:
             if last := grid.rows - 1:
-                drop_down = {"validate": "list", "source": choices}
-                grid.worksheet.data_validation(1, place_of_mark, last, place_of_mark, drop_down)
                 for place in self._required.values():
                     grid.worksheet.conditional_format(1, place, last, place, boxed)
 
@@ -78,10 +77,18 @@ class RecordsSheet:
                 markings[place] = Marking("review", f"{doubt(cell.review, language)}\n{self._source(cell)}")
             elif cell.evidence[0].method == "correction":
                 markings[place] = Marking("corrected", method_name("correction", language))
+        return markings | self._empty_markings(record, values)
+
+    def _empty_markings(self, record: Record, values: list[Any]) -> dict[int, Marking]:
+        language, markings = self._language, {}
+        for path, gap in record.gaps.items():
+            if gap.reason == "rejected" and _EMPTIED in gap.detail and path in self._places:
+                mark = "corrected" if gap.detail.startswith(_EMPTIED) else "review"
+                markings[self._places[path]] = Marking(mark, gap_detail(gap.detail, language))
         for path, place in self._required.items():
-            if values[place] is None and not (path in record.cells and place in markings):
-                reason = record.gaps[path].reason if path in record.gaps else ""
-                markings[place] = Marking("missing", gap_reason(reason, language))
+            if values[place] is None:
+                reason = gap_reason(record.gaps[path].reason, language) if path in record.gaps else ""
+                markings[place] = Marking("missing", markings[place].note if place in markings else reason)
         return markings
 
     def _source(self, cell: Cell) -> str:
@@ -101,4 +108,14 @@ def write_unwanted(book: Book, result: Result) -> None:
         values = [value_at(row, column.path) for column in job.columns]
         table.add([*values, record.id, link_to(record.url), wording.UNWANTED(book.language)], {})
     if table:
+        table.sheet.printed_columns = len(job.columns)
         table.close()
+        _offer_marks(table.sheet)
+
+
+def _offer_marks(sheet: Sheet) -> None:
+    language, place = sheet.book.language, len(sheet.columns) - 1
+    drop_down = {"validate": "list", "source": [wording.WANTED(language), wording.UNWANTED(language)]}
+    for grid in sheet.grids:
+        if grid.rows > 1:
+            grid.worksheet.data_validation(1, place, grid.rows - 1, place, drop_down)

@@ -37,7 +37,7 @@ MARKS: dict[Mark, tuple[Phrase, Phrase]] = {
     "review": (
         Phrase("To check", "要確認"),
         Phrase(
-            "Yellow, bold. The value may be wrong. Point at the cell, or see Evidence, for the reason.",
+            "Yellow, bold. The value may be wrong. Its note and Evidence say why.",
             "黄・太字。誤りの可能性があります。理由はセルのメモと「根拠」シートにあります。",
         ),
     ),
@@ -48,7 +48,7 @@ MARKS: dict[Mark, tuple[Phrase, Phrase]] = {
     "changed": (
         Phrase("Changed", "変更あり"),
         Phrase(
-            "Green, underlined twice. It differs from the last run. On an _id, the row is new.",
+            "Green, underlined twice. It has changed. On an _id, the row is new.",
             "緑・二重下線。前回と値が違います。_id に付いていれば、新しい行です。",
         ),
     ),
@@ -83,10 +83,11 @@ STEPS = (
         ),
     ),
     (
-        Phrase("Drop or keep a row", "行を除く・残す"),
+        Phrase("Leave a row out", "行を除く"),
         Phrase(
-            "In the last column, _mark, choose “unwanted” or “wanted”.",
-            "最後の列 _mark で「不要」または「必要」を選びます。",
+            "In the last column, _mark, choose “unwanted”. "
+            "To bring a row back, choose “wanted” for it in the Unwanted sheet.",
+            "最後の列 _mark で「不要」を選びます。戻すときは「不要な行」シートで「必要」を選びます。",
         ),
     ),
     (

@@ -10,10 +10,11 @@ from outputs.words.jobs import headers_of
 from outputs.workbook.book import Book
 from outputs.workbook.looks import FONTS
 from outputs.workbook.markup import lines_needed
-from outputs.workbook.sheet import ROWS_MEASURED, Column, Sheet
+from outputs.workbook.sheet import Column, Sheet
 from outputs.workbook.typed import column_of, number_format, typed
 
 MOST_NOTES = 300  # for each kind of mark; Excel slows down with many
+_ROWS_SAMPLED = 200
 _LONGEST_NOTE = 600
 _NOTE_WIDTH = 46
 _UNPRINTABLE = dict.fromkeys([*range(10), *range(11, 32), 0xFFFE, 0xFFFF], " ")
@@ -46,7 +47,6 @@ class Table:
             if field.kind not in ("text", "list")
         }
         self._numeric = [place for place, column in enumerate(columns) if column.look == "figure"]
-        self._largest = dict.fromkeys(self._numeric, 0.0)
         self._waiting: list[tuple[list[Any], Mapping[int, Marking]]] | None = []
         self._notes: Counter[str] = Counter()
 
@@ -57,7 +57,7 @@ class Table:
             self._write(values, markings)
         else:
             self._waiting.append((values, markings))
-            if len(self._waiting) == ROWS_MEASURED:
+            if len(self._waiting) == _ROWS_SAMPLED:
                 self._release()
 
     def add_note(self, row: int, place: int, text: str) -> None:
@@ -83,11 +83,6 @@ class Table:
 
     def _write(self, values: list[Any], markings: Mapping[int, Marking]) -> None:
         self.sheet.add(values, {place: marking.mark for place, marking in markings.items()})
-        for place, value in ((place, values[place]) for place in self._numeric):
-            # A number cannot wrap: in too narrow a column it shows as ###.
-            if type(value) in (int, float) and abs(value) > self._largest[place]:
-                self._largest[place] = abs(value)
-                self.sheet.measure(place, value)
         for place, (mark, note) in markings.items():
             if note and self._notes[mark] < MOST_NOTES:
                 self._notes[mark] += 1
