@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from extraction.gaps.experience import Experience
 from harvest.entries import Entry, Position
 from harvest.errors import LedgerError
+from harvest.halting import INTERRUPTED
 from pipelines.extract_own_page import reopen_gaps
 from pipelines.items import Item, ListingPageItem, RecordItem
 from pipelines.list_state import ListState
@@ -186,6 +187,15 @@ async def dispatch(
     starts = range(len(run.job.start))
     lanes = asyncio.gather(*(Lane(run, start, outbox, most_records).drive(walk) for start in starts))
     lanes.add_done_callback(lambda _: outbox.put_nowait(None))
+
+    def abandon(_: object) -> None:
+        """A signal that comes between two items stops the engine's task, and never reaches this generator."""
+        if not lanes.done():
+            run.brake.pull("signal", INTERRUPTED, grace=1)
+            lanes.cancel()
+
+    if consumer := asyncio.current_task():
+        consumer.add_done_callback(abandon)
     try:
         while item := await outbox.get():
             yield item

@@ -41,6 +41,7 @@ class RunHost:
         self._was_barren = False
         self._setbacks = run.setbacks[lane.start]
         self.covers = run.scope.covers
+        self.can_afford = run.can_afford
         self.fail, self.warn = partial(run.fail, start=lane.start), partial(run.warn, start=lane.start)
 
     @property

@@ -72,8 +72,9 @@ def failure_of(url: str, error: Exception) -> FetchFailed:
         is_a_loop = said == "max redirections reached"
         return FetchFailed(url, "it redirects in a loop, or too many times" if is_a_loop else said or kind)
     if reason := _tls_trouble(kind, said) or _LASTING.get(kind):
-        return FetchFailed(url, reason)
-    return FetchFailed(url, _PASSING.get(kind) or said[:200] or kind, may_pass=kind in _PASSING)
+        return FetchFailed(url, reason, may_pass=kind == "TunnelError" and "'status': 5" in said)
+    may_pass = kind in _PASSING or isinstance(error, ConnectionError)
+    return FetchFailed(url, _PASSING.get(kind) or said[:200] or kind, may_pass=may_pass)
 
 
 def _tls_trouble(kind: str, said: str) -> str | None:

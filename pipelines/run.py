@@ -93,6 +93,13 @@ class Run:
         failures = set(self._failures).union(*(each.failures for each in self.setbacks.values()))
         return sorted(failures, key=lambda failure: (failure.url, failure.reason))
 
+    def can_afford(self, pages: int) -> bool:
+        """Fetching pages again must fit the budget, or every resumed run would stop at the same point."""
+        budget, fetched = self.job.budget, self.fetcher.pages
+        if budget.pages is not None and fetched + pages > budget.pages:
+            return False
+        return not budget.minutes or self.seconds * (1 + pages / max(fetched, 1)) < 60 * budget.minutes
+
     def site_reader(self, start: int) -> SiteReader:
         url, checks = self.job.start[start].url, self.summary.spot_checks
         return SiteReader(url, self.job, self.reader, self.ledger.readings, self._pinned, checks)

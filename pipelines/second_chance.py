@@ -17,7 +17,7 @@ _REST = 2  # steps of the backoff
 
 async def rest_before_retrying(run: Run, urls: Collection[str]) -> bool:
     """False if there is to be no second try."""
-    if not urls or not run.retries_at_the_end or run.brake.cause:
+    if not urls or not run.retries_at_the_end or run.brake.cause or not run.can_afford(len(urls)):
         return False
     wait = run.pacing.backoff(_REST)
     run.notify(f"Trying {plural(len(urls), 'failed page')} once more, in {span(wait)}.")

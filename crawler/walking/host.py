@@ -33,6 +33,9 @@ class Host(Protocol):
     def walk_again(self) -> bool:
         """The list has moved under the walk. True if another walk, from its start, will follow this one."""
 
+    def can_afford(self, pages: int) -> bool:
+        """Whether the budget has room to fetch so many pages again."""
+
     def covers(self, url: str) -> bool: ...
 
     def fail(self, url: str, reason: str) -> None: ...

@@ -64,12 +64,12 @@ class ShiftWatch:
         may_have_slipped = 0 < trail.shortfall <= max(trail.page_size, _SLIPPED_SHARE * trail.size)
         if not has_moved and not may_have_slipped:
             return None
-        comes_again = host.walk_again()
+        may_glean = host.can_afford(trail.pages) and not host.walk_again()
         if not has_moved and self._rows == trail.size:
             return None  # the shortfall speaks for itself
         has_fallen = self._totals != sorted(self._totals)
         may_lack = has_fallen or trail.shortfall > 0 or (end is not None and self._was_cut_short(end))
-        if may_lack and (comes_again or not await self._glean()):
+        if may_lack and not (may_glean and await self._glean()):
             return Stop.SHIFTED if has_moved else None
         return Stop.STILL_CHANGING
 
@@ -129,6 +129,8 @@ class ShiftWatch:
         if isinstance(page, DeadEnd):
             return None
         blocks: Sequence[Block] = self._context.chooser.again(page, self._trail.chosen)
+        if not blocks:  # it has taken the good page's place in the ledger
+            self._context.host.distrust(step, "it no longer shows the list", may_pass=False)
         return Arrival(step, page, blocks) if blocks else None
 
 

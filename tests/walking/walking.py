@@ -95,6 +95,9 @@ class Walked:
         self.has_shifted = True
         return False
 
+    def can_afford(self, pages):
+        return True
+
     def covers(self, url):
         return urlsplit(url).hostname == urlsplit(SITE).hostname
 
