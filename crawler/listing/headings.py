@@ -21,6 +21,7 @@ class Headings:
     def __init__(self, group: Group) -> None:
         self._group, self._outline = group, group.outline
         self._before: dict[HtmlElement, _Stack] = {}
+        self._captions = {container: container.find("caption") for container in group.parts}
         self._holders: set[HtmlElement] = set()
         for container in group.parts:
             for each in (container, *container.iterancestors()):
@@ -39,7 +40,7 @@ class Headings:
         headings = [
             heading for rank, heading in found if rank > 1 or len(self._group.parts) > 1 or _is_dated(heading)
         ]
-        caption = container.find("caption")
+        caption = self._captions[container]
         return headings[-3:] + ([] if caption is None else [caption])
 
     def _stack_before(self, element: HtmlElement) -> _Stack:

@@ -37,8 +37,8 @@ def _proposals(page: Page, group: Group) -> Iterator[str]:
     if len(containers) <= _LONGEST_CHAIN:
         paths = [page.xpath_of(container) for container in containers]
         yield " | ".join(paths)
-        if group.cut.kind == "like":
-            yield " | ".join(f"{path}/{firsts[0].tag!s}" for path in paths)
+        if group.cut.kind == "like" and _PLAIN_NAME.fullmatch(tag := str(firsts[0].tag)):  # not Word's o:p
+            yield " | ".join(f"{path}/{tag}" for path in paths)
 
 
 def _chains(elements: list[HtmlElement]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The most that one page may hold. Each check gives what is too much, or None, and is quick on a usual page."""
+"""The most that one page may hold. Each check names what is too much, and is quick on a usual page."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from extraction.documents.tables import WIDEST_SPAN, span_of
 
-MOST_BYTES = 20_000_000
+MOST_BYTES = 20_000_000  # the downloader has its own limit, which is a setting
 MOST_HTML_ELEMENTS = 250_000
 MOST_DATA_ITEMS = 400_000  # XML elements or JSON values; a full sitemap has 250,000
 DEEPEST_MARKUP = 2048  # libxml2 stops reading there
@@ -28,9 +28,10 @@ _STEP = {"[": 1, "{": 1, "]": -1, "}": -1}
 _SPANNING = etree.XPath("descendant::*[@rowspan or @colspan]")
 
 
-def too_large(size: int) -> str | None:
-    limit = f"the limit for a page is {MOST_BYTES // 10**6} MB"
-    return f"it is too large ({size / 10**6:.1f} MB; {limit})" if size > MOST_BYTES else None
+def too_large(url: str, size: int) -> str | None:
+    if size > MOST_BYTES and url.startswith("file:"):
+        return f"it is too large (the limit for a page is {MOST_BYTES // 10**6} MB)"
+    return None
 
 
 def too_many_elements(text: str, most: int) -> str | None:

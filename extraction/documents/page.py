@@ -69,7 +69,7 @@ class Page:
         """The limit that the page is past, as a reason for refusing it."""
         if self.body.startswith(_FILE_SIGNATURES):
             return None
-        if size := limits.too_large(len(self.body)):
+        if size := limits.too_large(self.url, len(self.body)):
             beginning = Page(self.url, self.body[:_SNIFFED], self.headers)
             return size if beginning._form != "file" or _JSON_START.match(beginning.text) else None
         if self._form == "xml":
@@ -99,7 +99,7 @@ class Page:
     @cached_property
     def _form(self) -> PageKind:
         """By content first, since servers declare types carelessly."""
-        if self.body.startswith(_FILE_SIGNATURES) or len(self.body) > limits.MOST_BYTES:
+        if self.body.startswith(_FILE_SIGNATURES) or limits.too_large(self.url, len(self.body)):
             return "file"
         if self.json is not None:
             return "json"
@@ -115,7 +115,7 @@ class Page:
 
     @cached_property
     def _data(self) -> tuple[Any, str | None]:
-        if len(self.body) > limits.MOST_BYTES or not self.text[:200].lstrip().startswith(("{", "[")):
+        if not self.text[:200].lstrip().startswith(("{", "[")):
             return None, None
         if excess := limits.json_excess(self.text):
             return None, excess if _JSON_START.match(self.text) else None

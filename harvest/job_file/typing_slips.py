@@ -23,6 +23,7 @@ _CAUSES = [
             r"^[^#]*[，［］｛｝]|^ *[－ー・•–]",
             "the line has full-width or typographic punctuation. Use , [ ] { } -",
         ),
+        (r"^ *\xa0|:\xa0", "the line has a no-break space. Replace it with an ordinary one."),
         (r"^\s*(?://|/\*)", "comments begin with #."),
         (r"^[ -]*+[\w-]++:[^\s/]", "put a space after the colon."),
         (r"^[^#]*: ++[^\s\"'{\[][^{\[]*: ", 'put quotes round a value that holds ": ".'),

@@ -66,6 +66,8 @@ def _unmarked_utf16(body: bytes) -> str | None:
         return sum(map(text.count, "\r\n\t,; "))
 
     text = max((body.decode(order, "replace") for order in ("utf-16-le", "utf-16-be")), key=separators)
+    if 2 * text.count("\n") < body.count(b"\n") and "\ufffd" not in body.decode(errors="replace"):
+        return None  # UTF-8 with a stray NUL
     return text if separators(text) * 200 > len(text) and "\ufffd" not in text[:-1] else None
 
 
