@@ -57,7 +57,7 @@ def _bomb(coding: str, head: bytes = b"<html>") -> Case:
 def _pdf() -> Callable[[bytes], list[bytes]]:
     """Like a scan, it does not compress. A file may have anything before its last `startxref`."""
     content, mark, end = pdf(["A leaflet"]).rpartition(b"startxref")
-    noise = random.Random(0).randbytes(99 * MB)
+    noise = random.Random(0).randbytes(59 * MB)
     return lambda page: [content, str(hash(page)).encode(), noise, b"\n", mark, end]
 
 
@@ -77,7 +77,7 @@ CASES = {
     "stacked-900": _bomb("gzip, gzip"),
     "pdf-gzip-900": _bomb("gzip", b"%PDF-1.4\n"),
     "html-900": Case(lambda: lambda page: [page, *[b" " * MB] * 900]),
-    "pdf-99": Case(_pdf, type="application/pdf"),
+    "pdf-59": Case(_pdf, type="application/pdf"),
     "script-19": _padded(b"basket.push(1);", 19 * MB // 15, b"<script>", b"</script>"),
     "prose-19": _padded(b"<p>" + b"made to last " * 76 + b"</p>", 19_000),
     "table-2": _padded(

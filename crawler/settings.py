@@ -28,7 +28,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 90
-DOWNLOAD_MAXSIZE = 100_000_000
+DOWNLOAD_MAXSIZE = 60_000_000
 DOWNLOAD_HANDLERS = {
     "http": "crawler.transport.handler.GuardedHandler",
     "https": "crawler.transport.handler.GuardedHandler",

@@ -18,6 +18,7 @@ _SCRAPYS_OWN = ("cookie", "user-agent", "accept-encoding", "accept-language", "c
 _SPENT = ("set-cookie", "content-length", "content-encoding", "transfer-encoding", "connection")
 _ASSET_SLOT = {"download_slot": "browser-assets", "autothrottle_dont_adjust_delay": True}
 _ASSET_BYTES_KEPT = 16_000_000
+_ERROR_BYTES_KEPT = 250_000
 
 
 class Downloads:
@@ -82,6 +83,7 @@ class Downloads:
             call.url if response.url == request.url else response.url, response.body, kept, response.status
         )
         if page.status >= 300 and page.status != 304:
+            page.body = page.body[:_ERROR_BYTES_KEPT]  # a tab remembers many failures
             raise FetchFailed(
                 call.url, f"HTTP {page.status} {responses.get(page.status, '')}".strip(), page=page
             )

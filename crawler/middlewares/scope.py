@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from crawler.transport.permits import Permit, perimeter_of
+from crawler.transport.permits import ASKED_BY, Permit, perimeter_of
 from harvest.addresses import realm_of_spelling
 from harvest.perimeter import Perimeter
 from harvest.scope import Scope
@@ -38,5 +38,7 @@ class ScopeMiddleware:
                 self._perimeter.add_start(host)
         elif not (meta.get(MAY_LEAVE_SITE) or is_for_robots or self._scope.covers(request.url)):
             raise OutOfScope(f"it leads to {host}, which is not one of the job's sites")
+        # Now, before a Referer that the job gives is added.
+        meta.setdefault(ASKED_BY, (request.headers.get(b"Referer") or b"").decode("latin-1"))
         if realm := realm_of_spelling(host):
             Permit(self._perimeter, request).check(realm)

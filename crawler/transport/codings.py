@@ -9,7 +9,7 @@ from gzip import BadGzipFile, GzipFile
 from typing import Any
 
 import brotli  # type: ignore[import-untyped]
-from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
+from scrapy.exceptions import ResponseDataLossError
 
 from crawler.transport.bodies import Body
 from crawler.transport.limits import TooLarge
@@ -18,6 +18,8 @@ if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
+
+__all__ = ["codings_of", "unpack", "zstd"]
 
 _PIECE = 2**16
 _MOST_CODINGS = 4
@@ -51,7 +53,7 @@ def codings_of(header_values: Iterable[bytes]) -> list[bytes]:
 
 
 def unpack(body: Body, codings: list[bytes], may_be_cut: bool = False) -> Body:
-    """A new body, for the caller to close. Raises `TooLarge`, or an error that is worth another try."""
+    """A new body, for the caller to close. Raises `TooLarge`, `ResponseDataLossError` or `BadGzipFile`."""
     if len(codings) > _MOST_CODINGS:
         raise TooLarge(f"it is compressed more than {_MOST_CODINGS} times over")
     coding, *inner = codings
@@ -74,7 +76,7 @@ def _pieces(body: Body, coding: bytes, may_be_cut: bool) -> Iterator[bytes]:
         if not may_be_cut:
             raise ResponseDataLossError from None
     except (BadGzipFile, zlib.error, brotli.error, zstd.ZstdError):
-        raise DownloadFailedError(f"the reply is damaged: it is not valid {coding.decode()}") from None
+        raise BadGzipFile(f"the reply's {coding.decode()} compression is damaged") from None
 
 
 def _gzip(source: Any) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorPluggableNameResolver
 from twisted.web.client import URI
 from twisted.web.iweb import IResponse
-from zope.interface import classImplements
+from zope.interface import classImplements  # type: ignore[import-untyped]
 
 from crawler.transport.permits import Permit
 from harvest.addresses import realm_of_address
@@ -41,7 +41,7 @@ class GatedAgent(_BindAddressAgent):
     def _getEndpoint(self, uri: URI) -> "_LateEndpoint":
         return _LateEndpoint(partial(super()._getEndpoint, uri))
 
-    def _requestWithEndpoint(self, key: tuple[Any, ...], *rest: Any) -> Deferred[IResponse]:  # type: ignore[override]
+    def _requestWithEndpoint(self, key: tuple[Any, ...], *rest: Any) -> Deferred[IResponse]:
         # A kept connection serves only requests that could have opened it.
         return super()._requestWithEndpoint((*key, self._reach), *rest)
 

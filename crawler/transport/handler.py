@@ -1,13 +1,13 @@
 """The download handler for `http` and `https`."""
 
 from contextlib import closing, suppress
+from gzip import BadGzipFile
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Response
 from scrapy.utils._download_handlers import make_response, wrap_twisted_exceptions
 from scrapy.utils.defer import maybe_deferred_to_future
@@ -70,7 +70,7 @@ class GuardedHandler(HTTP11DownloadHandler):
 def _weight(body: Body) -> int:
     """A gzip file, such as a sitemap, is unpacked by its reader, so the limits are on what it holds."""
     if body.head.startswith(GZIP_SIGNATURE):
-        with suppress(DownloadFailedError), closing(unpack(body, [b"gzip"], may_be_cut=True)) as held:
+        with suppress(BadGzipFile), closing(unpack(body, [b"gzip"], may_be_cut=True)) as held:
             return held.weigh()
     return body.weigh()
 

@@ -50,9 +50,5 @@ class Permit:
 
 def _asker(request: Request) -> str:
     """Redirects count from where they began, so an intranet may send its users to a public login and back."""
-    if earlier := request.meta.get("redirect_urls"):
-        return host_of(earlier[0])
-    try:
-        return host_of(request.meta.get(ASKED_BY) or (request.headers.get(b"Referer") or b"").decode())
-    except ValueError:
-        return ""
+    earlier = request.meta.get("redirect_urls")
+    return host_of(earlier[0] if earlier else request.meta.get(ASKED_BY, ""))

@@ -12,8 +12,8 @@ _LIGHT = 4 * 2**20
 _TICK = 0.05
 _TICKS_BETWEEN_COLLECTIONS = 10
 # Whoever holds a body may be waiting for the next, so nobody waits for ever. Ticks and not seconds, because
-# no tick passes while a page is parsed. A file is read by another process, in up to two minutes.
-_TICKS_FOR_A_PAGE, _TICKS_FOR_A_FILE = 60, 2600
+# no tick passes while a page is parsed. A file is read by another process, which takes longer.
+_LEAST_TICKS, _BYTES_OF_FILE_A_TICK = 60, 40_000
 _OWN_REFERENCES = 2  # the guest's, and the argument of `getrefcount`
 
 
@@ -42,7 +42,8 @@ class Room:
                 if ticks % _TICKS_BETWEEN_COLLECTIONS == 0:
                     gc.collect()  # a response is part of a cycle
                 await asyncio.sleep(_TICK)
-            guest = _Guest(body.read(), weight, _TICKS_FOR_A_FILE if body.is_file else _TICKS_FOR_A_PAGE)
+            stay = _LEAST_TICKS + (body.size // _BYTES_OF_FILE_A_TICK if body.is_file else 0)
+            guest = _Guest(body.read(), weight, stay)
             self._guests.append(guest)
             if self._watcher is None or self._watcher.done():
                 self._watcher = asyncio.create_task(self._watch())

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import brotli
 import pytest
-from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
+from scrapy.exceptions import ResponseDataLossError
 
 from crawler.transport.bodies import Body
 from crawler.transport.codings import codings_of, unpack, zstd
@@ -62,7 +62,7 @@ def test_each_coding_gives_all_up_to_the_limit_and_not_a_byte_more(coding):
 def test_a_stream_that_is_cut_or_damaged_never_passes_for_a_page(coding):
     with pytest.raises(ResponseDataLossError):
         unpacked(PACKERS[coding](NOISE[:100_000])[:9000], coding)
-    with pytest.raises(DownloadFailedError, match="damaged"):
+    with pytest.raises(gzip.BadGzipFile, match="damaged"):
         unpacked(b"\xff" * 40, coding)
 
 

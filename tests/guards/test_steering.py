@@ -96,7 +96,8 @@ def test_a_job_that_is_all_intranet_reaches_the_neighbours_of_its_start(tmp_path
         site = network.serve(lambda asked: own_pages(asked) or page(linked(RECORDS[:4], links)), PRIVATE)
         hosts = ["wiki.corp.test", "docs.corp.test", "a.files.test", "other.test"]
         links = [f"{site.named(host)}/bird/{n}" for n, host in enumerate(hosts)]
-        network.harvest(RECORDS, f"{site.named(hosts[0])}/", allow=["files.test"], reuse=False)
+        start = {"url": f"{site.named(hosts[0])}/", "headers": {"Referer": "http://portal.test/"}}
+        network.harvest(RECORDS, start, allow=["files.test"], reuse=False)
     assert network.outcome.values[:3] == RECORDS[:3]
     assert list(network.reasons) == [links[3]]
 
