@@ -66,7 +66,7 @@ class _Page:
         headline, *sentences = map(escaped, verdict(summary, self._language))
         yield f"**{headline}**"
         if sentences:
-            yield " ".join(sentences)
+            yield ("" if self._language == "ja" else " ").join(sentences)
         if summary.status in ("incomplete", "failed"):
             yield from self._bullets(summary.reasons)  # only these name the cause and the fix
         if summary.warnings:

@@ -12,7 +12,7 @@ from pipelines.run import Run
 
 def announce(run: Run, result: Result) -> None:
     """Before the outputs are written, so that the summary can report a failure."""
-    if run.sample or run.brake.cause == "signal":  # whoever sent the signal is waiting for the exit
+    if run.sample or run.summary.stopped_by == "signal":  # whoever sent it is waiting for the exit
         return
     wishes, warnings = run.job.notify, []
     if targets := targets_in(os.environ):

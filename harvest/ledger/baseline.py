@@ -62,7 +62,7 @@ class Baseline:
         self._named = (entries.c.run_id == run_id) & entries.c.record_id.is_not(None)
         self._met = (
             select(
-                entries.c["start", "listing_url", "record", "record_id"], sightings.c["first_seen", "known"]
+                *entries.c["start", "listing_url", "record", "record_id"], *sightings.c["first_seen", "known"]
             )
             .outerjoin(sightings, sightings.c.record_id == entries.c.record_id)
             .where(self._named)

@@ -99,9 +99,9 @@ class EntryStore:
         tally = Tally()
         kinds: Counter[tuple[str, str]] = Counter()
         named = self._own.with_only_columns(entries.c.start, entries.c.record).order_by(*_ORDER)
-        for start, stored in self._database.execute(named.where(entries.c.record_id.is_not(None))):
-            _, cells, gaps = json.loads(stored)
-            tally.records[start] += 1
+        for row in self._database.execute(named.where(entries.c.record_id.is_not(None))):
+            _, cells, gaps = json.loads(row.record)
+            tally.records[row.start] += 1
             for column, cell in cells.items():
                 kinds[column, cell[1][0][3]] += 1
                 tally.for_review += cell[2] is not None
@@ -117,7 +117,7 @@ class EntryStore:
     def listing_pages(self) -> Iterator[tuple[int, str]]:
         """Each start entry with each page that gave it entries."""
         pages = self._own.with_only_columns(entries.c.start, entries.c.listing_url).distinct()
-        return ((start, url) for start, url in self._database.execute(pages))
+        return ((row.start, row.listing_url) for row in self._database.execute(pages))
 
     def record_pages(self) -> Iterator[str]:
         """The pages and files that were opened for one entry."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, literal, select
 
 from harvest.changes import Change, Sighting, ValueChange
 from harvest.ledger.baseline import OVERVIEW_ID
@@ -43,14 +43,13 @@ class HistoryStore:
         named = select(entries.c.record_id).filter_by(run_id=self._run_id)
         named = named.where(entries.c.record_id.is_not(None))
         met = (
-            named.add_columns(func.min(func.coalesce(sightings.c.first_seen, now), now))
+            named.add_columns(func.min(func.coalesce(sightings.c.first_seen, now), now), literal(now))
             .outerjoin(sightings, sightings.c.record_id == entries.c.record_id)
             .order_by(entries.c.start, entries.c.page, entries.c.row)
         )
-        for record_id, first_seen in self._database.execute(met):
-            yield Sighting(record_id, first_seen, now)
+        yield from map(Sighting._make, self._database.execute(met))
         if self._run_id > 1:
-            earlier = select(sightings.c["record_id", "first_seen", "last_seen"]).where(
+            earlier = select(*sightings.c["record_id", "first_seen", "last_seen"]).where(
                 sightings.c.last_run.between(1, self._run_id - 1),
                 sightings.c.record_id != OVERVIEW_ID,
                 sightings.c.record_id.not_in(named),

@@ -63,7 +63,7 @@ class NoticeStore:
     def owed(self, target: str, topic: Topic) -> Iterator[Notice]:
         """Oldest first, and due dates nearest first."""
         order = [_DUE_DATE] * (topic == "due")
-        query = select(notices.c["event", "message"]).where(_IS_OWED, _about(topic)).filter_by(target=target)
+        query = select(*notices.c["event", "message"]).where(_IS_OWED, _about(topic)).filter_by(target=target)
         return map(Notice._make, self._database.execute(query.order_by(*order, literal_column("rowid"))))
 
     def mark_sent(self, target: str, topic: Topic, events: Iterable[str] | None, moment: str) -> None:

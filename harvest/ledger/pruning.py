@@ -36,7 +36,9 @@ class _Ended:
 def prune(database: Database, keep: int) -> None:
     """Not committed here."""
     ended: list[_Ended] = []
-    for row in database.execute(select(runs.c["id", "summary"]).where(runs.c.ran_to_end).order_by(runs.c.id)):
+    for row in database.execute(
+        select(*runs.c["id", "summary"]).where(runs.c.ran_to_end).order_by(runs.c.id)
+    ):
         ended.append(_Ended(row.id, ended[-1].id + 1 if ended else 0, json.loads(row.summary)))
     usable = [run.id for run in ended if run.summary["status"] != "failed"]
     whole = [run.id for run in ended if run.summary["status"] in ("complete", "unconfirmed")]
