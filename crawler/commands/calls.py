@@ -23,7 +23,9 @@ class Command(ScrapyCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         which = parser.add_mutually_exclusive_group()
-        which.add_argument("--run", type=_number, metavar="N", help="the run to list; the latest by default")
+        which.add_argument(
+            "--run", type=_run, metavar="N", help="a run's number, `complete`, or `latest` (the default)"
+        )
         which.add_argument("--all", action="store_true", help="list the calls of every run")
         which.add_argument("--show", type=_number, metavar="CALL", help="one call's messages and reply")
         parser.add_argument("--json", action="store_true", help="print a line of JSON for each call")
@@ -50,6 +52,10 @@ class Command(ScrapyCommand):
         except UserError as error:
             say(str(error), "red")
             self.exitcode = USAGE_EXIT_CODE if isinstance(error, JobError) else EXIT_CODES["failed"]
+
+
+def _run(text: str) -> int | str:
+    return text if text in ("complete", "latest") else _number(text)
 
 
 def _number(text: str) -> int:

@@ -7,22 +7,24 @@ from pathlib import Path
 
 from crawler.display.call_lines import listing, visible, whole
 from harvest.errors import JobError
-from harvest.ledger.calls import calls_by_run, listed_calls, whole_call
+from harvest.ledger.calls import calls_by_run, last_complete_run, listed_calls, whole_call
 from harvest.ledger.read_only import read_only
 from harvest.verdict import plural
 
 _RUNS_NAMED = 5
 
 
-def lines_of_calls(folder: Path, run: int | None, of_all_runs: bool, as_json: bool) -> Iterable[str]:
-    """Of the latest run, unless another is named. Raises `UserError`."""
+def lines_of_calls(folder: Path, run: int | str | None, of_all_runs: bool, as_json: bool) -> Iterable[str]:
+    """Of the latest run, unless another is named, by number or as `complete`. Raises `UserError`."""
     with read_only(folder) as connection:
         counts = calls_by_run(connection)
         latest = max(counts, default=0)
-        if run is not None and run not in counts:
+        if run == "complete" and not (run := last_complete_run(connection)):
+            raise JobError(f"No run in {folder} walked every list to its end. List every call with --all.")
+        if isinstance(run, int) and run not in counts:
             kept = f"Its runs go from {min(counts)} to {latest}." if counts else "It has none yet."
             raise JobError(f"The ledger in {folder} has no run {run}. {kept}")
-        run = run or latest
+        run = run if isinstance(run, int) else latest
         calls = listed_calls(connection, None if of_all_runs else run)
     if as_json:
         return (json.dumps(asdict(call)) for call in calls)

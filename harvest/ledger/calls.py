@@ -85,8 +85,16 @@ class CallLog:
 def calls_by_run(connection: Connection) -> dict[int, int]:
     """Every run, oldest first, with the number of its calls."""
     counted = connection.execute(select(calls.c.run_id, func.count()).group_by(calls.c.run_id))
-    counts = {row[0]: row[1] for row in counted}
-    return {run: counts.get(run, 0) for run in connection.scalars(select(runs.c.id).order_by(runs.c.id))}
+    # A call that is still of use outlives its run when history is pruned.
+    counts = dict.fromkeys(connection.scalars(select(runs.c.id)), 0) | {row[0]: row[1] for row in counted}
+    return dict(sorted(counts.items()))
+
+
+def last_complete_run(connection: Connection) -> int | None:
+    """`unconfirmed` will do, as it does for the exit code."""
+    whole = runs.c.status.in_(["complete", "unconfirmed"])
+    last: int | None = connection.scalar(select(func.max(runs.c.id)).where(whole))
+    return last
 
 
 def listed_calls(connection: Connection, run: int | None) -> list[ListedCall]:

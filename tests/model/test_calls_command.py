@@ -41,7 +41,8 @@ def test_the_calls_of_a_crawl_add_up_to_its_summary_and_the_folder_is_left_alone
     use = bench.knowing(records).harvest(f"{serve(with_own_pages(records)).url}/birds").summary["model"]
     before = {path: path.read_bytes() for path in bench.folder.rglob("*") if path.is_file()}
     lines = [
-        json.loads(line) for line in bench.command("calls", "results/job", "--json").printed.splitlines()
+        json.loads(line)
+        for line in bench.command("calls", "results/job", "--run", "complete", "--json").printed.splitlines()
     ]
     assert len(lines) == use["calls"] == len(bench.model.requests)
     for figure in ("input_tokens", "output_tokens", "cost_usd"):
@@ -73,6 +74,8 @@ def test_a_run_is_chosen_and_one_without_calls_points_to_the_others(tmp_path):
     assert list(lines_of_calls(tmp_path, None, False, as_json=True)) == []
     assert listed(tmp_path, 2)[0] == "Run 2: 1 call to m"
     assert listed(tmp_path, of_all_runs=True)[0] == "All runs: 3 calls to m"
+    with pytest.raises(JobError, match="walked every list to its end"):
+        listed(tmp_path, "complete")
     with pytest.raises(JobError, match="has no call 4"):
         lines_of_one_call(tmp_path, 4, as_json=False)
 

@@ -81,7 +81,7 @@ def test_json_values_are_read_as_a_person_would_see_them():
         ("$.title", "Ann’s R&D", "text"),
         ("$.fee", "£9", "struck"),
         ("$.fee", "£5", "text"),
-        ("$.cut", "a?", "text"),
+        ("$.cut", "a\ufffd", "text"),
         ("$.u", "/a?b&copy=1", "text"),
     ]
 
