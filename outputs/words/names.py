@@ -29,6 +29,13 @@ _STOPS = {
     "empty_list": Phrase("The list says that it is empty", "一覧に該当なしと表示されています"),
     "single_page": Phrase("The page is one record", "1ページで1件のデータです"),
     "sample": Phrase("The sample was large enough", "試行に必要な件数まで読みました"),
+    "still_changing": Phrase(
+        "The list kept changing, but no row slipped past", "一覧は更新中でしたが、読み飛ばしはありません"
+    ),
+    "shifted": Phrase(
+        "The list kept changing, so rows may have slipped past",
+        "一覧の更新が続き、読み飛ばした可能性があります",
+    ),
     "page_failed": Phrase("A page could not be fetched", "取得できないページがありました"),
     "forbidden": Phrase("The site forbids robots to read a page", "サイトが自動取得を禁止しています"),
     "left_site": Phrase("The list goes on at another site", "一覧の続きが別のサイトにあります"),

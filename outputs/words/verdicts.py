@@ -36,6 +36,10 @@ _NO_TOTAL = Phrase(
     "{site}には総件数の記載がなく、件数を照合できません。",
 )
 _EMPTY = Phrase("{site} says that its list is empty.", "{site}には該当なしと表示されています。")
+_CHANGING = Phrase(
+    "{site} kept changing while it was read, so its latest changes may be missing.",
+    "{site}は読んでいる間も更新されていたため、最新の変更が入っていない可能性があります。",
+)
 _STOPPED = Phrase("{site} was not read to the end. {why}.", "{site}は最後まで読めていません。{why}。")
 _SITE = Phrase("The site", "サイト")
 _LIST = Phrase("The list at {url}", "一覧（{url}）")
@@ -115,6 +119,8 @@ def _list(listing: Listing, site: str, language: Language) -> Iterator[str]:
         yield _STOPPED(language, site=site, why=stop_name(listing.stop, language))
     if listing.stop == Stop.EMPTY_LIST:
         yield _EMPTY(language, site=site)
+    elif listing.stop == Stop.STILL_CHANGING:
+        yield _CHANGING(language, site=site)
     elif _matches(listing):
         yield _MATCHES(language, site=site, n=listing.found)
     elif listing.stated_total is not None:
@@ -137,4 +143,5 @@ def _is_walked(listing: Listing) -> bool:
 
 
 def _matches(listing: Listing) -> bool:
-    return _is_walked(listing) and bool(listing.stated_total_exact) and listing.found == listing.stated_total
+    is_settled = _is_walked(listing) and listing.stop != Stop.STILL_CHANGING
+    return is_settled and bool(listing.stated_total_exact) and listing.found == listing.stated_total

@@ -39,7 +39,8 @@ class Grid:
             return f'<c s="{self._styles[number, look, mark]}"/>'
         if kind is Link:
             if self.link(f"{column_letters(column)}{self.rows + 1}", value.target):
-                look = "link"
+                number = TEXT if len(value.text) <= LONGEST_IN_TEXT_FORMAT else ""
+                return text_cell(value.text, self._styles[number, look, "address", mark])
             value = value.text
         elif kind is bool:
             return f'<c s="{self._styles["", look, mark]}" t="b"><v>{value:d}</v></c>'

@@ -27,7 +27,6 @@ MARKS: dict[Mark, dict[str, Any]] = {
     "inferred": {"bg_color": "#DDEBF9", "italic": True},
 }
 _WRAPPED = {"text_wrap": True}
-_LINK = {"font_color": "#0B5CAD", "underline": 1}
 _HEADER = _WRAPPED | {"bold": True, "font_color": "#FFFFFF", "bg_color": ACCENT, "valign": "vcenter"}
 _HEADLINE = _WRAPPED | {"bold": True, "font_size": 13, "valign": "vcenter", "align": "left", "indent": 1}
 _STATUS_TINTS: dict[Status, str] = {
@@ -41,8 +40,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     "body": _WRAPPED,
     "left": _WRAPPED | {"align": "left"},
     "figure": {"align": "right"},
-    "link": _WRAPPED | _LINK,
-    "address": _LINK,
+    "address": {"font_color": "#0B5CAD", "underline": 1},
     "quiet": _WRAPPED | {"font_color": "#5F6B76"},
     "label": {},
     "line": {"font_color": "#5F6B76"},

@@ -87,7 +87,8 @@ class RecordsSheet:
                 markings[self._places[path]] = Marking(mark, gap_detail(gap.detail, language))
         for path, place in self._required.items():
             if values[place] is None:
-                reason = gap_reason(record.gaps[path].reason, language) if path in record.gaps else ""
+                why = record.gaps.get(path)
+                reason = gap_reason(why.reason, language) if why else wording.NOT_FOUND(language)
                 markings[place] = Marking("missing", markings[place].note if place in markings else reason)
         return markings
 

@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 from typing import Any
 from urllib.parse import quote
 
+from extraction.values.wording import measure_of
 from harvest.fields import Field
 from outputs.workbook.grid import MOMENT_FORMATS
 from outputs.workbook.links import Link, link_to
@@ -38,7 +39,7 @@ def number_format(field: Field, sample: Iterable[Any]) -> str:
     """Thousands are grouped, but not in years and codes."""
     numbers = [value for value in sample if type(value) in (int, float)]
     is_whole = all(type(number) is int or number.is_integer() for number in numbers)
-    are_years = is_whole and all(number in _YEARS for number in numbers)
+    are_years = is_whole and all(number in _YEARS for number in numbers) and measure_of(field) != "money"
     is_plain = are_years or _IDENTIFIER.search(" ".join(field.labels))
     if field.kind == "integer":
         return "0" if is_plain else "#,##0"

@@ -72,6 +72,7 @@ CUT_MARK = Phrase(
     " …［Excelの上限のため以下省略。全文はJSONファイルにあります］",
 )
 SOURCE = Phrase("“{quote}” at {url}", "「{quote}」 {url}")
+NOT_FOUND = Phrase("This required value was not found.", "必須の値が見つかりませんでした。")
 WAS = Phrase("Changed. It was: {old}", "変更あり。変更前：{old}")
 ID_NOTE = Phrase(
     "Click an id to see the quote and source of every cell in its row. Do not edit the ids. "

@@ -33,7 +33,7 @@ def example_run(bench, serve, tamper=None):
         deadline = spelled.get(day.day, f"令和9年{day.month}月{day.day}日")
         known.append(values | {"deadline": deadline, "amount": f"{values['amount'] // 10_000}万円"})
     return bench.knowing(known, tamper).harvest(
-        f"{server.url}/josei/", **{k: job[k] for k in job.keys() - {"start"}}
+        f"{server.url}/josei/", language="en", **{k: job[k] for k in job.keys() - {"start"}}
     ), server
 
 

@@ -1,69 +1,40 @@
-import csv
 import errno
 import io
 import json
 import os
 import zipfile
-from datetime import date, datetime, time
 from pathlib import Path
 
 import jsonschema
 import openpyxl
 import pytest
-from python_calamine import CalamineWorkbook
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from harvest.errors import OutputError
-from harvest.job import Job
-from harvest.records import Cell, Evidence, Gap, Record
-from harvest.summary import Failure, Listing, Summary
-from outputs import sheet
+from harvest.records import Cell, Record
+from harvest.summary import Summary
+from outputs import publishing
 from outputs.csv_table import CsvTable
-from outputs.folder import write_outputs
-from outputs.result import Result
+from outputs.json_records import JsonRecords
 from outputs.workbook import FullWorkbook, TableWorkbook
+from tests.outputs.writing import TEXT, URL, cell, csv_rows, job, load, sheet_rows, workbook, write
 
-URL = "https://example.org/1"
-FILES = "records.json records.schema.json records.csv records.xlsx evidence.jsonl summary.json".split()
-TEXT = {"type": "string"}
-
-
-def job(required=(), **properties):
-    schema = {"type": "object", "properties": properties, "required": list(required)}
-    return Job(start=[{"url": URL}], schema=schema | {"additionalProperties": False})
+FILES = (
+    "records.json records.csv records.xlsx review.html evidence.jsonl records.schema.json changes.json "
+    "summary.md summary.json"
+).split()
 
 
-def cell(value, **more):
-    return Cell(value, (Evidence(str(value), URL, "/html/body/p", "model"),), **more)
-
-
-def write(folder, job, *rows, summary=None):
-    records = [
-        row if isinstance(row, Record) else Record(URL, {k: cell(v) for k, v in row.items()}, id=f"r{n}")
-        for n, row in enumerate(rows)
-    ]
-    return write_outputs(
-        folder, Result(job, summary or Summary("complete", len(rows)), lambda: iter(records))
-    )
-
-
-def load(path):
-    return json.loads(path.read_bytes())
-
-
-def csv_rows(folder):
-    with (folder / "records.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
-
-
-def sheet_rows(folder, name="Records"):
-    return CalamineWorkbook.from_path(folder / "records.xlsx").get_sheet_by_name(name).to_python()
+def listed(folder):
+    return {path.name for path in folder.iterdir()} - {".written.json"}
 
 
 def test_every_file_is_written_with_ordinary_permissions_and_nothing_else(tmp_path):
     paths = write(tmp_path / "out", job(name=TEXT), {"name": "落穂"})
     (tmp_path / "ordinary").touch()
     assert [path.name for path in paths] == FILES
-    assert set((tmp_path / "out").iterdir()) == set(paths)
+    assert listed(tmp_path / "out") == set(FILES)
     assert {path.stat().st_mode for path in paths} == {(tmp_path / "ordinary").stat().st_mode}
     row = {"name": "落穂", "_id": "r0", "_url": URL}
     assert paths[0].read_text("utf-8") == json.dumps([row], ensure_ascii=False, indent=2) + "\n"
@@ -72,12 +43,14 @@ def test_every_file_is_written_with_ordinary_permissions_and_nothing_else(tmp_pa
 def test_no_records_still_give_valid_files(tmp_path):
     write(tmp_path, job(name=TEXT))
     assert load(tmp_path / "records.json") == []
-    assert csv_rows(tmp_path) == sheet_rows(tmp_path) == [["name", "_id", "_url"]]
+    assert csv_rows(tmp_path) == [["name", "_id", "_url"]]
+    assert sheet_rows(tmp_path) == [["name", "_id", "_url", "_mark"]]
 
 
 def test_a_failed_run_writes_only_its_summary(tmp_path):
     write(tmp_path, job(name=TEXT), {"name": "kept"})
-    assert write(tmp_path, job(name=TEXT), summary=Summary("failed")) == [tmp_path / "summary.json"]
+    written = write(tmp_path, job(name=TEXT), summary=Summary("failed"))
+    assert written == [tmp_path / "summary.md", tmp_path / "summary.json"]
     assert load(tmp_path / "records.json")[0]["name"] == "kept"
 
 
@@ -138,92 +111,8 @@ def test_scraped_text_never_becomes_a_formula(tmp_path, text):
     assert sheet_rows(tmp_path)[1][:2] == [text, -5]
 
 
-@pytest.mark.parametrize(
-    ("schema", "value", "shown"),
-    [
-        ({"format": "date"}, "2025-04-01", date(2025, 4, 1)),
-        ({"format": "date"}, "1868-10-23", "1868-10-23"),
-        ({"format": "date-time"}, "2025-04-01T17:00:00", datetime(2025, 4, 1, 17)),
-        ({"format": "date-time"}, "2025-04-01T17:00:00+09:00", "2025-04-01T17:00:00+09:00"),
-        ({"format": "time"}, "09:30:00", time(9, 30)),
-        ({"format": "uri"}, f"{URL}?{'q' * 3000}", f"{URL}?{'q' * 3000}"),
-        ({"format": "uri"}, f"{URL}#a#b", f"{URL}#a#b"),
-        ({"type": "integer"}, 12345678901234567890, "12345678901234567890"),
-        ({"type": "number"}, 0.25, 0.25),
-        ({"type": "number"}, float("inf"), "Infinity"),
-        (TEXT, "00123", "00123"),
-        (TEXT, "{=1+1}", "{=1+1}"),
-        (TEXT, "a\x00b\x1bc", "a\x00b\x1bc"),
-        (TEXT, "a\ud800b", "a\\ud800b"),
-        (TEXT, "<r>a & <b></r>", "<r>a & <b></r>"),
-    ],
-    ids=lambda each: ascii(each)[:30],
-)
-def test_the_workbook_keeps_each_value(tmp_path, schema, value, shown):
-    write(tmp_path, job(value=schema), {"value": value})
-    assert sheet_rows(tmp_path)[1][0] == shown
-    if schema is TEXT:
-        assert sheet_rows(tmp_path, "Evidence")[1][:4] == ["r0", "value", shown, URL]
-    assert load(tmp_path / "records.json")[0]["value"] in (value, "Infinity")
-
-
-def test_an_overlong_cell_is_cut_and_says_so(tmp_path):
-    write(tmp_path, job(text=TEXT), {"text": "🌾" * 20_000})
-    shown = sheet_rows(tmp_path)[1][0]
-    assert len(shown.encode("utf-16-le")) <= 2 * 32_767
-    assert "cut at Excel's limit" in shown
-
-
-def test_rows_and_links_beyond_excels_limits_are_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheet, "MOST_ROWS", 4)
-    monkeypatch.setattr(sheet, "MOST_LINKS", 2)
-    write(tmp_path, job(name=TEXT), *({"name": name} for name in "abcde"))
-    assert [row[0] for row in sheet_rows(tmp_path, "Records 2")] == ["name", "d", "e"]
-    urls = openpyxl.load_workbook(tmp_path / "records.xlsx")["Records"]["C"][1:]
-    assert [(each.value, bool(each.hyperlink)) for each in urls] == [(URL, True), (URL, True), (URL, False)]
-
-
-def test_the_workbook_shows_reviews_gaps_and_coverage(tmp_path):
-    name = cell("地域活性化支援事業費補助金", review="two sources disagree", rivals=(cell("other"),))
-    record = Record(URL, {"name": name}, {"deadline": Gap("unreadable", "locked", (URL,))}, "r")
-    listing = Listing(URL, 2, 9, stated_total=10, stated_total_exact=True, stop="page_failed")
-    summary = Summary("incomplete", 1, ["Short."], [listing], [Failure(URL, "HTTP 500")], ["Careful."])
-    write(tmp_path, job(["deadline"], name=TEXT, deadline=TEXT), record, summary=summary)
-    book = openpyxl.load_workbook(tmp_path / "records.xlsx")
-    table = book["Records"]
-    assert book.sheetnames == ["Records", "Evidence", "Gaps", "Coverage"]
-    assert (table["A1"].font.b, table.freeze_panes, table.auto_filter.ref) == (True, "A2", "A1:D2")
-    assert (table["A2"].fill.fill_type, table["C2"].fill.fill_type) == ("solid", None)
-    assert table.column_dimensions["A"].width > 26
-    assert book["Evidence"]["G2"].value == "two sources disagree"
-    assert book["Evidence"]["H2"].value.startswith("other")
-    assert sheet_rows(tmp_path, "Gaps")[1] == [
-        "r",
-        "deadline",
-        "yes",
-        "A source could not be read",
-        "locked",
-        URL,
-    ]
-    coverage = sheet_rows(tmp_path, "Coverage")
-    assert [URL, 9, 10, 2, 0, 0, "page failed"] in coverage
-    assert {"incomplete", "Short.", "HTTP 500", "Careful."} <= {value for row in coverage for value in row}
-
-
 def fail(code):
     raise OSError(code, os.strerror(code))
-
-
-def test_a_workbook_held_open_does_not_stop_the_other_files(tmp_path, monkeypatch):
-    write(tmp_path, job(name=TEXT), {"name": "old"})
-    rename = Path.replace
-    monkeypatch.setattr(
-        Path, "replace", lambda a, b: fail(errno.EACCES) if b.suffix == ".xlsx" else rename(a, b)
-    )
-    with pytest.raises(OutputError, match=r"records\.xlsx.*Close it"):
-        write(tmp_path, job(name=TEXT), {"name": "new"})
-    assert (csv_rows(tmp_path)[1][0], sheet_rows(tmp_path)[1][0]) == ("new", "old")
-    assert "records.xlsx is not from this run" in load(tmp_path / "summary.json")["warnings"][0]
 
 
 @pytest.mark.parametrize(
@@ -235,7 +124,7 @@ def test_a_full_disk_is_explained_and_leaves_whole_files(tmp_path, monkeypatch, 
     monkeypatch.setattr(owner, step, lambda *_: fail(errno.ENOSPC))
     with pytest.raises(OutputError, match="Free some disk space"):
         write(tmp_path, job(name=TEXT), {"name": "new"})
-    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    assert listed(tmp_path) == set(FILES)
     assert (load(tmp_path / "records.json")[0]["name"], sheet_rows(tmp_path)[1][0]) == (expected, "old")
 
 
@@ -243,7 +132,7 @@ def test_what_a_killed_run_left_is_cleared(tmp_path):
     (tmp_path / ".writing-old").mkdir()
     os.utime(tmp_path / ".writing-old", (0, 0))
     write(tmp_path, job(name=TEXT))
-    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    assert listed(tmp_path) == set(FILES)
 
 
 def test_the_streaming_tables_leave_their_file_open():
@@ -253,3 +142,68 @@ def test_the_streaming_tables_leave_their_file_open():
         table.close()
     assert text.getvalue() == f"a,r,{URL}\r\n".encode()
     assert list(openpyxl.load_workbook(book).active.values) == [("name", "_id", "_url"), ("a", "r", URL)]
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.lists(st.dictionaries(st.text(max_size=3), VALUES, min_size=1, max_size=3), max_size=2))
+def test_records_json_is_laid_out_as_python_would(rows):
+    records = JsonRecords(file := io.BytesIO())
+    for row in rows:
+        records.add(row)
+    records.close()
+    assert file.getvalue().decode() == json.dumps(rows, ensure_ascii=False, indent=2) + "\n"
+
+
+def test_chosen_formats_are_written_alone_and_later_runs_keep_them_current(tmp_path):
+    write(tmp_path, job(name=TEXT), {"name": "old"}, formats=["jsonl"])
+    assert listed(tmp_path) == {"records.jsonl", *FILES[4:]}
+    write(tmp_path, job(name=TEXT), {"name": "new\u2028"}, {})
+    assert listed(tmp_path) == {"records.jsonl", *FILES}
+    lines = (tmp_path / "records.jsonl").read_text("utf-8").splitlines()
+    assert list(map(json.loads, lines)) == load(tmp_path / "records.json")
+    with pytest.raises(OutputError, match=r"no format 'xls'\. Choose from json, csv"):
+        write(tmp_path, job(name=TEXT), formats=["xls"])
+
+
+def test_a_workbook_held_open_gets_a_stand_in_and_the_run_does_not_fail(tmp_path, monkeypatch):
+    write(tmp_path, job(name=TEXT), {"name": "old"})
+    rename = Path.replace
+    monkeypatch.setattr(
+        Path, "replace", lambda a, b: fail(errno.EACCES) if b.name == "records.xlsx" else rename(a, b)
+    )
+    for stand_in in ("records.run-7.xlsx", "records.run-7-2.xlsx"):
+        assert tmp_path / stand_in in write(tmp_path, job(name=TEXT), {"name": "new"}, run_id=7)
+        assert openpyxl.load_workbook(tmp_path / stand_in).active["A2"].value == "new"
+        [warning] = load(tmp_path / "summary.json")["warnings"]
+        assert "records.xlsx could not be replaced" in warning and stand_in in warning
+    assert (csv_rows(tmp_path)[1][0], sheet_rows(tmp_path)[1][0]) == ("new", "old")
+
+
+def test_an_edited_workbook_is_kept_and_the_warning_says_how_to_take_it_in(tmp_path):
+    folder = tmp_path / "my results"
+    write(folder, job(name=TEXT), {"name": "old"})
+    book = workbook(folder)
+    book.active["A2"] = "edited"
+    book.save(folder / "records.xlsx")
+    write(folder, job(name=TEXT), {"name": "new"}, summary=(summary := Summary("complete", 1)))
+    [copy] = folder.glob("records.edited-*")
+    assert (openpyxl.load_workbook(copy).active["A2"].value, sheet_rows(folder)[1][0]) == ("edited", "new")
+    assert load(folder / "summary.json")["warnings"] == summary.warnings
+    assert summary.warnings[0].endswith(f"scrapy export '{folder}' --corrections '{copy}'")
+
+
+def test_tables_stay_when_their_edits_cannot_be_kept(tmp_path, monkeypatch):
+    write(tmp_path, job(name=TEXT), {"name": "old"})
+    monkeypatch.setattr(publishing, "keep_edited", lambda _: fail(errno.ENOSPC))
+    with pytest.raises(OutputError, match=r"could not be set aside.*Free some disk space"):
+        write(tmp_path, job(name=TEXT), {"name": "new"})
+    assert (csv_rows(tmp_path)[1][0], sheet_rows(tmp_path)[1][0]) == ("old", "old")
+    assert load(tmp_path / "records.json")[0]["name"] == "new"
+    assert len(load(tmp_path / "summary.json")["warnings"]) == 2

@@ -1,0 +1,103 @@
+import ast
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from harvest.records import GapReason, Method
+from harvest.stops import Stop
+from harvest.summary import Failure, Listing, Summary
+from outputs.words import doubt, gap_reason, headers, language_of, method_name, stop_name, verdict
+from tests.outputs.writing import TEXT, URL, job
+
+
+@pytest.mark.parametrize(
+    ("fields", "language"),
+    [
+        ({"name": TEXT}, "en"),
+        ({"氏名": TEXT, "email": TEXT}, "ja"),
+        ({"full_name": {"description": "氏名"}, "home_page": {"description": "URL"}}, "ja"),
+        ({"due": {"description": "the date that the page calls 締切"}}, "en"),
+        ({"name": {"description": "资助项目的名称"}}, "en"),
+    ],
+)
+def test_the_language_comes_from_the_jobs_own_text_unless_it_is_set(fields, language):
+    assert language_of(job(**fields)) == language
+    assert language_of(job(**fields).model_copy(update={"language": "ja"})) == "ja"
+
+
+def test_headers_are_titles_that_cannot_be_taken_for_another_column():
+    titles = {"a": "Date", "b": "date", "c": "_id", "d": "e", "e": None, "f": "F", "g": " Two\nlines "}
+    fields = job(**{name: {"title": title} if title else TEXT for name, title in titles.items()})
+    assert list(headers(fields).values()) == [
+        "Date (a)",
+        "date (b)",
+        "_id (c)",
+        "e (d)",
+        "e",
+        "F",
+        "Two lines",
+    ]
+
+
+def test_every_named_value_has_japanese_words():
+    for name, values in (
+        (method_name, get_args(Method)),
+        (gap_reason, get_args(GapReason)),
+        (stop_name, Stop),
+    ):
+        assert not [value for value in values if name(value, "ja").isascii()]
+        assert name("later_value", "ja") == "later value"
+
+
+@pytest.mark.parametrize(
+    ("listing", "more", "words"),
+    [
+        ({"stated_total": 1, "stated_total_exact": True}, {}, "states 1 record, and it was found."),
+        ({"stated_total": 9, "stated_total_exact": True}, {}, "states 9, and 1 was found."),
+        ({"stated_total": 9, "stated_total_exact": False}, {}, "only about 9"),
+        ({}, {}, "states no total"),
+        ({"stop": "still_changing", "stated_total": 1, "stated_total_exact": True}, {}, "kept changing"),
+        ({"stop": "captcha"}, {}, "not read to the end. The site asks for proof"),
+        ({"url": "https://example.org/[a|b]{c}"}, {"failures": [Failure(URL, "")]}, "1 page could not"),
+        ({}, {"stopped_by": "budget"}, "The budget ran out"),
+        ({}, {"reasons": ["The job expects at least 5 records, and has 1."]}, "fewer rows"),
+        ({}, {"unwanted": 2}, "2 rows marked as unwanted are left out."),
+    ],
+)
+def test_the_verdict_gives_each_cause_in_both_languages(listing, more, words):
+    listings = [Listing(**{"url": URL, "found": 1, "stop": "last_page"} | listing)]
+    summary = Summary("incomplete", 1, listings=listings, **more)
+    english, japanese = verdict(summary, "en"), verdict(summary, "ja")
+    assert english[0].startswith("Incomplete") and words in " ".join(english)
+    assert len(japanese) == len(english) and not any(map(str.isascii, japanese))
+
+
+def test_of_many_lists_the_unfinished_are_named_first():
+    listings = [Listing(f"{URL}/{n}", stop="blocked" if n == 8 else "last_page") for n in range(9)]
+    said = verdict(Summary("incomplete", listings=listings), "en")
+    assert f"{URL}/8 was not read" in said[2] and said[-1].startswith("6 more lists")
+
+
+def test_doubts_keep_their_varying_parts_and_unknown_ones_pass_through():
+    text = 'Sources disagree: https://example.org says "{0}\n5".'
+    assert doubt(text, "en") == text
+    assert doubt(text, "ja") == "出典によって値が異なります。https://example.org には「{0}\n5」とあります。"
+    assert doubt("Something new.", "ja") == "Something new."
+    overtaken = 'The source has changed since this cell was corrected: it gave nothing, and now gives "7".'
+    assert doubt(overtaken, "ja").endswith('修正時は記載なし、現在は"7"です。')
+
+
+def test_the_fixed_doubts_in_the_source_all_have_japanese():
+    found = []
+    for path in (Path(__file__).parents[2] / "extraction").rglob("*.py"):
+        text = path.read_text("utf-8")
+        for node in ast.walk(ast.parse(text)) if "doubt" in text or "review" in text else ():
+            names = [
+                getattr(node, "arg", None),
+                *(getattr(each, "id", None) for each in getattr(node, "targets", ())),
+            ]
+            if {"doubt", "review"} & set(names) and isinstance(getattr(node, "value", None), ast.Constant):
+                found.append(node.value.value)
+    assert len(set(found)) > 8
+    assert [text for text in found if text and doubt(text, "ja") == text] == []
