@@ -87,14 +87,23 @@ def write(path: Path, count: int, fields: int, language: str) -> float:
 def browse(path: Path, repeats: int) -> dict[str, list[float]]:
     from playwright.sync_api import sync_playwright
 
-    seconds: dict[str, list[float]] = {name: [] for name in ("open", *_STEPS)}
+    seconds: dict[str, list[float]] = {name: [] for name in ("open", "open, CPU", *_STEPS)}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(None))
+        session = browser.new_browser_cdp_session()
+
+        def processor_seconds() -> float:
+            return float(
+                sum(each["cpuTime"] for each in session.send("SystemInfo.getProcessInfo")["processInfo"])
+            )
+
         for _ in range(repeats):
             page = browser.new_page(offline=True)
+            began = processor_seconds()
             page.goto(path.as_uri(), wait_until="commit")
-            page.wait_for_selector("#proof mark")
+            page.wait_for_selector("#proof mark", timeout=0)
             seconds["open"].append(page.evaluate("performance.now() / 1000"))
+            seconds["open, CPU"].append(processor_seconds() - began)
             for name, step in _STEPS.items():
                 timed = (
                     f"const began = performance.now(); {step}; {_PAINTED}; return performance.now() - began"

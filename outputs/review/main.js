@@ -22,7 +22,6 @@ async function start() {
 }
 
 byId("no-script").hidden = byId("unreadable").hidden = true;
-byId("loading").hidden = false;
 start()
   .catch((error) => {
     byId("workspace").hidden = true;

@@ -58,17 +58,17 @@ class ProofText {
   }
 
   #source({ quote, url, where, method, before, after }) {
+    const isRead = method !== "correction";
     const facts = {
-      link: url && link(url),
+      link: isRead && url && link(url),
       method: this.#table.methods[method] ?? method,
       where: where && element("code", {}, where),
     };
     const terms = Object.entries(facts)
       .filter(([, fact]) => fact)
       .map(([name, fact]) => [element("dt", {}, this.#table.say(name)), element("dd", {}, fact)]);
-    const isQuoted = quote && method !== "correction";
     return [
-      isQuoted && element("blockquote", {}, before, element("mark", {}, quote), after),
+      isRead && quote && element("blockquote", {}, before, element("mark", {}, quote), after),
       element("dl", {}, terms),
     ];
   }

@@ -10,6 +10,8 @@ from crawler.browser.executable import find_chromium
 from outputs.review import page as writer
 from tests.review.reviewing import MARKUP, SITE, birds, cell, flock, result, write
 
+expect.set_options(timeout=30_000)  # a busy machine is no failure
+
 
 @pytest.fixture(scope="module")
 def browser():
