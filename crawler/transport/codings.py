@@ -3,7 +3,7 @@
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from gzip import BadGzipFile, GzipFile
 from typing import Any
@@ -59,7 +59,9 @@ def unpack(body: Body, codings: list[bytes], may_be_cut: bool = False) -> Body:
     coding, *inner = codings
     unpacked = Body(body.limits, body.content_type, is_packed=bool(inner), was_packed=True)
     try:
-        unpacked.fill(_pieces(body, coding, may_be_cut))
+        # Closed at once, or a refusal's traceback would keep the decoder's window.
+        with closing(_pieces(body, coding, may_be_cut)) as pieces:
+            unpacked.fill(pieces)
     except BaseException:
         unpacked.close()
         raise
@@ -69,7 +71,7 @@ def unpack(body: Body, codings: list[bytes], may_be_cut: bool = False) -> Body:
         return unpack(unpacked, inner, may_be_cut)
 
 
-def _pieces(body: Body, coding: bytes, may_be_cut: bool) -> Iterator[bytes]:
+def _pieces(body: Body, coding: bytes, may_be_cut: bool) -> Generator[bytes, None, None]:
     try:
         yield from _DECODERS[coding](_Source(body)) if body.size else ()
     except EOFError:
