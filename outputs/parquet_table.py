@@ -27,8 +27,8 @@ class ParquetTable:
 
     def finish(self) -> list[str]:
         """Warnings of the columns that could not have the schema's type."""
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        import pyarrow as pa  # type: ignore[import-untyped]
+        import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
         columns = list(self._columns.values())
         schema = pa.schema([(column.field.name, column.arrow_type()) for column in columns])

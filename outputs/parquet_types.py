@@ -84,7 +84,7 @@ class ColumnType:
         return text if text.isascii() else utf8(text).decode()
 
     def arrow_type(self) -> Any:
-        import pyarrow as pa
+        import pyarrow as pa  # type: ignore[import-untyped]
 
         if self._is_misfit:
             return pa.string()

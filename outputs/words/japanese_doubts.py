@@ -5,12 +5,10 @@ _OVERTAKEN = "このセルを修正した後に、出典の内容が変わりま
 
 DOUBTS = {
     # Corrections
-    "The source has changed since this cell was corrected: it gave {}, and now gives {}. Emptied by a {}": (
-        _OVERTAKEN + "修正時は{}、現在は{}です。セルは修正により空欄にしてあります。"
+    "The source has changed since this cell was corrected: it now gives {}. Emptied by a {}": (
+        _OVERTAKEN + "現在は{}です。セルは修正により空欄にしてあります。"
     ),
-    "The source has changed since this cell was corrected: it gave {}, and now gives {}.": (
-        _OVERTAKEN + "修正時は{}、現在は{}です。"
-    ),
+    "The source has changed since this cell was corrected: it now gives {}.": (_OVERTAKEN + "現在は{}です。"),
     "The source has changed since this cell was corrected{}": _OVERTAKEN,
     # Reading
     "The page cuts this text short.": "ページ上で文が途中までしか表示されていません。",

@@ -84,8 +84,8 @@ def test_doubts_keep_their_varying_parts_and_unknown_ones_pass_through():
     assert doubt(text, "en") == text
     assert doubt(text, "ja") == "出典によって値が異なります。https://example.org には「{0}\n5」とあります。"
     assert doubt("Something new.", "ja") == "Something new."
-    overtaken = 'The source has changed since this cell was corrected: it gave nothing, and now gives "7".'
-    assert doubt(overtaken, "ja").endswith('修正時は記載なし、現在は"7"です。')
+    overtaken = "The source has changed since this cell was corrected: it now gives nothing."
+    assert doubt(overtaken, "ja").endswith("現在は記載なしです。")
 
 
 def test_the_fixed_doubts_in_the_source_all_have_japanese():
