@@ -7,6 +7,7 @@ from io import BytesIO
 
 import pytest
 from pypdf import PdfWriter
+from xlsxwriter import Workbook
 
 from extraction.documents import limits
 from extraction.documents.content import content_of
@@ -57,6 +58,14 @@ def test_a_pdf_of_too_many_pages_is_refused():
         writer.add_blank_page(99, 99)
     writer.write(body := BytesIO())
     assert refusal(body.getvalue()).reason == "it has more than 2,000 pages"
+
+
+def test_a_sheet_with_a_cell_in_its_far_corner_is_not_called_damaged():
+    with Workbook(body := BytesIO()) as workbook:
+        sheet = workbook.add_worksheet("Birds")
+        sheet.write("A1", "Wren")
+        sheet.write("XFD1048576", "stray")
+    assert refusal(body.getvalue()).reason == 'the sheet "Birds" spans more than 100 million cells'
 
 
 def test_a_word_file_nested_too_deep_is_not_called_damaged():

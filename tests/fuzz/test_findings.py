@@ -59,3 +59,9 @@ def test_a_stray_nul_does_not_make_utf8_pass_for_utf16():
     body = "助成名,締切,金額\n海洋研究助成\0,2027-01-10,1000\nSoil,2027-02-01,5\n森,2027-03-05,2\n".encode()
     for padded in (body, body + b"\n", b"\n" + body, b"\n" + body + b"\n"):
         assert texts(read_file(Page(URL, padded)).rows[0]) == ["海洋研究助成", "2027-01-10", "1000"]
+
+
+def test_a_long_tables_caption_stands_over_its_last_row():
+    rows = "".join(f"<tr><td colspan=2>Group {n}<tr><td>Wren {n}<td>1" for n in range(500))
+    blocks = find_lists(Page.from_text(URL, f"<table><caption>Ringed</caption>{rows}"))[0].blocks
+    assert texts(blocks[-1]) == ["Ringed", "Group 499", "Wren 499", "1"]

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from extraction.documents.files.allowance import MOST_CELLS, check_count
 from extraction.documents.files.content import Content
-from extraction.documents.files.file import locked
+from extraction.documents.files.file import Unreadable, locked
 from extraction.documents.files.headers import Cell, Row
 from extraction.documents.files.sheet_links import Place, column_letters, sheet_links
 from extraction.documents.files.wording import clean, hyperlink
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 
 def read_workbook(body: bytes, kind: str, content: Content) -> None:
@@ -34,7 +34,7 @@ def read_workbook(body: bytes, kind: str, content: Content) -> None:
         ]
         tables, cells = {}, 0
         for name in names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = _sheet(workbook, name)
             grid = sheet.to_python()
             cells += sum(len(values) - values.count("") for values in grid)
             check_count(cells, MOST_CELLS, "cells or lines")
@@ -44,6 +44,18 @@ def read_workbook(body: bytes, kind: str, content: Content) -> None:
         if len(tables) > 1:  # a sheet's name is then often the year or region of its rows
             content.add_text(name, f"{name}!A1", "heading")
         content.add_table(rows)
+
+
+def _sheet(workbook: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import CalamineError
+
+    try:
+        return workbook.get_sheet_by_name(name)
+    except CalamineError as error:
+        if "Cell limit exceeded" not in str(error):
+            raise
+        reason = f'the sheet "{name}" spans more than 100 million cells'
+        raise Unreadable(reason, "delete the stray cells far from its table") from None
 
 
 def _rows(sheet: "CalamineSheet", grid: Sequence[Sequence[object]], links: Mapping[Place, str]) -> list[Row]:
