@@ -17,6 +17,8 @@ from harvest.ledger.tables import batch_lines, batches, bodies, calls, entries, 
 from harvest.stops import Stop
 
 _WHOLLY_A_RUNS = (entries, fetches, tables.steps, tables.changes, tables.progress)
+_GONE = ("HTTP 404", "HTTP 410")
+_RUNS_UNTIL_GONE_FOR_GOOD = 30
 _FREE_BYTES_WORTH_RETURNING = 1 << 20
 
 
@@ -28,9 +30,9 @@ class _Ended:
     first_id: int
     summary: dict[str, Any]
 
-    @property
-    def failed_urls(self) -> set[str]:
-        return {failure["url"] for failure in self.summary["failures"]}
+    def failed_urls(self, but: tuple[str, ...] = ()) -> set[str]:
+        """`but` are beginnings of reasons."""
+        return {each["url"] for each in self.summary["failures"] if not each["reason"].startswith(but)}
 
 
 def prune(database: Database, keep: int) -> None:
@@ -55,13 +57,15 @@ def prune(database: Database, keep: int) -> None:
 
 def _is_superseded(run: _Ended, later: Sequence[_Ended]) -> bool:
     """Whether later runs have been everywhere that it was. If not, it holds readings that are still due."""
+    has_read = run.summary["records"] or any(listing["pages"] for listing in run.summary["listings"])
+    # Or a site whose old links die one by one would keep a run for each of them.
+    excused = _GONE if len(later) >= _RUNS_UNTIL_GONE_FOR_GOOD else ()
     unreached: set[str] | None = None
     for other in reversed(later):
         if _got_as_far(other.summary, run.summary):
-            unreached = (
-                other.failed_urls - run.failed_urls if unreached is None else unreached & other.failed_urls
-            )
-            if not unreached:
+            failed = other.failed_urls(but=excused) - run.failed_urls()
+            unreached = failed if unreached is None else unreached & failed
+            if not unreached or not has_read:
                 return True
     return False
 

@@ -12,7 +12,7 @@ from outputs.notifications.messages import Message
 from outputs.notifications.targets import Target
 
 SECONDS = 30.0  # for all targets, which are served side by side
-_SECONDS_TO_START = 30
+_SECONDS_TO_START = 90  # on a machine that is very busy
 
 
 def deliver(

@@ -61,7 +61,7 @@ class Days:
             brake.pull(halt, "Stopped.")
         if work:
             work(ledger)
-        failures = [Failure(url, "HTTP 500") for url in failed]
+        failures = [Failure(url, "HTTP 404 Not Found" if "gone" in url else "HTTP 500") for url in failed]
         parts = {"job": job, "ledger": ledger, "summary": summary, "brake": brake, "failures": failures}
         conclude(SimpleNamespace(**parts, seconds=0, warn=summary.warnings.append))
         self.compared_run = ledger.baseline.overview.run_id if ledger.baseline.overview else 0

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+from harvest.ledger import pruning
 from harvest.ledger.calls import Call
 from harvest.ledger.notices import Notice
 from tests.history.days import A, B, bird, birds, day
@@ -77,3 +78,12 @@ def test_the_last_whole_run_stays_with_the_runs_that_it_resumed(days):
     for _ in range(4):
         pruned_run(days, birds("ab"), "ab", expect={"records": 3})
     assert column(days, "SELECT id FROM runs") == [1, 2, 5, 6]
+
+
+def test_a_page_that_is_gone_for_good_holds_no_run_for_ever(days, monkeypatch):
+    monkeypatch.setattr(pruning, "_RUNS_UNTIL_GONE_FOR_GOOD", 4)
+    kept = []
+    for failed in (["gone 1"], *[["gone 1", "gone 2"]] * 4):
+        pruned_run(days, birds("a"), "a", failed=failed)
+        kept.append(column(days, "SELECT id FROM runs"))
+    assert kept[-2:] == [[1, 3, 4], [4, 5]]
