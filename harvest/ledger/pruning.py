@@ -59,7 +59,7 @@ def _is_superseded(run: _Ended, later: Sequence[_Ended]) -> bool:
     """Whether later runs have been everywhere that it was. If not, it holds readings that are still due."""
     has_read = run.summary["records"] or any(listing["pages"] for listing in run.summary["listings"])
     # Or a site whose old links die one by one would keep a run for each of them.
-    excused = _GONE if len(later) >= _RUNS_UNTIL_GONE_FOR_GOOD else ()
+    excused = _GONE if later[-1].id - run.id >= _RUNS_UNTIL_GONE_FOR_GOOD else ()
     unreached: set[str] | None = None
     for other in reversed(later):
         if _got_as_far(other.summary, run.summary):
