@@ -84,9 +84,11 @@ class Archive:
 
     def runs(self) -> list[StoredRun]:
         """The earliest first."""
-        has_entries = exists().where(entries.c.run_id == runs.c.id)
-        query = select(runs.c.id, runs.c.started_at, runs.c.status, has_entries, runs.c.job, runs.c.summary)
-        return [StoredRun(*row) for row in self.database.execute(query.order_by(runs.c.id))]
+        has_entries = exists().where(entries.c.run_id == runs.c.id).label("has_entries")
+        texts = (runs.c.job.label("job_text"), runs.c.summary.label("summary_text"))
+        query = select(runs.c.id, runs.c.started_at, runs.c.status, has_entries, *texts)
+        rows = self.database.execute(query.order_by(runs.c.id))
+        return [StoredRun(**row._asdict()) for row in rows]
 
     def entries(self, run_id: int) -> EntryStore:
         return EntryStore(self.database, run_id)

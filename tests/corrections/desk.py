@@ -73,7 +73,9 @@ class Desk:
             }
             position = Position(0, 0, row)
             ledger.entries.add_page([Entry(position, Record(url, cells), url, None, record_id, [], [])])
-            ledger.entries.name(position, record_id)
+        ledger.commit()
+        for row, record_id in enumerate(records):
+            ledger.entries.name(Position(0, 0, row), record_id)
         listing = Listing(url, 1, len(records), stated_total=len(records), stop="last_page")
         ledger.end_run(Summary(status, len(records), listings=[listing], started_at=started_at), True)
         ledger.close()

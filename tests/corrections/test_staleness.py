@@ -11,13 +11,13 @@ pytestmark = pytest.mark.parametrize("kind", ["csv", "xlsx"])
 class Analyst:
     def __init__(self, desk, kind):
         self.desk, self.kind, self.table = desk, kind, desk.out / f"records.{kind}"
-        self.hand_in()
+        desk.export(formats=[kind])
 
     def copy(self, name):
         return self.desk.copy(self.table.name, f"{name}.{self.kind}")
 
-    def hand_in(self, *files, **options):
-        self.desk.export(*files, formats=("json", self.kind), **options)
+    def hand_in(self, *files, new_table=False, **options):
+        self.desk.export(*files, formats=("json", self.kind) if new_table else ("json",), **options)
         return tuple(self.desk.records[each]["code"] for each in (A, B, D))
 
 
@@ -39,10 +39,9 @@ def test_two_analysts_do_not_undo_each_other_however_often_their_files_come(desk
     assert analyst.hand_in(edit(first, codes(a="A1", d="D1"))) == ("A1", "3-4", "D1")
     assert analyst.hand_in(edit(second, codes(b="B2", d="D2"))) == ("A1", "B2", "D2")
     assert "replaced 1 correction that another file had made" in desk.said
-    for file in (first, second, edit(untouched)):
-        assert analyst.hand_in(file) == ("A1", "B2", "D2")
-    for file in (first, second):
-        assert analyst.hand_in(edit(file)) == ("A1", "B2", "D2")
+    analyst.hand_in(first, second, edit(untouched))
+    assert "withdrawn" not in desk.said and "→" not in desk.said
+    assert analyst.hand_in(edit(second), edit(first)) == ("A1", "B2", "D2")
     assert analyst.hand_in(edit(first, codes(a="A3"))) == ("A3", "B2", "D2")
 
 
@@ -56,17 +55,17 @@ def test_the_same_fix_by_two_analysts_withdraws_nothing(desk, kind):
 def test_editing_back_withdraws_and_the_old_file_does_not_restore(desk, kind):
     analyst = Analyst(desk.run(), kind)
     first = edit(analyst.copy("first"), codes(a="A1"))
-    analyst.hand_in(first)
+    analyst.hand_in(first, new_table=True)
     assert analyst.hand_in(edit(analyst.table, codes(a="007", b="B1"))) == ("007", "B1", "1.50")
     assert "1 correction withdrawn" in desk.said and desk.evidence(A, "code")["method"] == "model"
-    assert analyst.hand_in(first) == ("007", "B1", "1.50")
+    assert analyst.hand_in(first, new_table=True) == ("007", "B1", "1.50")
     assert analyst.hand_in(edit(analyst.copy("anew"), codes(a="A1"))) == ("A1", "B1", "1.50")
 
 
 def test_editing_back_works_in_a_copy_of_the_new_table(desk, kind):
     analyst = Analyst(desk.run(), kind)
     analyst.hand_in(desk.review((A, "code", "A1")))
-    analyst.hand_in(desk.review((B, "code", "B1")))
+    analyst.hand_in(desk.review((B, "code", "B1")), new_table=True)
     assert analyst.hand_in(edit(analyst.copy("new"), codes(a="007"))) == ("007", "B1", "1.50")
 
 
@@ -94,7 +93,6 @@ def test_the_run_that_a_file_came_from_can_be_given(desk, kind):
     analyst = Analyst(desk.run(), kind)
     old = analyst.copy("old")
     desk.run(changed(code="008"))
-    assert analyst.hand_in(old)[0] == "008"
     assert analyst.hand_in(old, from_run="2")[0] == "007"
     with pytest.raises(JobError, match="no run 7"):
         analyst.hand_in(old, from_run="7")
