@@ -103,13 +103,16 @@ class Notice:
 def notice_on(document: Document) -> Notice | None:
     """In the title or first heading of a short page, or anywhere on a page that says next to nothing else."""
     plain = [passage for passage in document.passages if not passage.links and passage.role != "embedded"]
-    if sum(len(passage.text) for passage in plain) > _LONGEST_HEADED_PAGE:
+    length = sum(len(passage.text) for passage in plain)
+    if length > _LONGEST_HEADED_PAGE:
         return None
     titles = [passage for passage in plain[:1] if passage.role == "title"]
     headings = [passage for passage in plain if passage.role == "heading"]
     is_bare = len(plain) <= _MOST_BARE_PASSAGES
     notices = (notice_in(passage.text) for passage in headings[:1] + titles + plain * is_bare)
-    return next(filter(None, notices), None)
+    # Closures are explained at length, whereas a long page headed by an error is an article about it.
+    fitting = (each for each in notices if each and (each.is_of_the_whole_site or length <= _LONGEST_PAGE))
+    return next(fitting, None)
 
 
 def notice_in(text: str) -> Notice | None:

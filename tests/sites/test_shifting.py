@@ -46,6 +46,12 @@ def test_a_list_that_shifted_once_is_walked_again_and_ends_as_it_now_stands(benc
     assert with_pages.tries["/bird/75"] == 1
 
 
+def test_a_budget_with_no_room_for_a_second_walk_gets_a_verdict_all_the_same(bench, serve):
+    site = serve(changing(BIRDS[:35], lambda rows: rows.pop(2)))
+    outcome = bench.knowing(BIRDS).harvest(f"{site.url}/birds", budget={"pages": 6})
+    assert (outcome.ending, len(site.targets)) == ((3, "incomplete", "shifted"), 4)
+
+
 def test_a_list_that_only_grows_loses_no_row_and_is_not_called_complete():
     rows, news = BIRDS[:35], iter(BIRDS[100:])
     walked = walk(changing(rows, lambda rows: rows.insert(0, next(news)), at=None, once=False), BIRDS)

@@ -59,8 +59,9 @@ def test_a_list_may_be_about_maintenance():
         (facts(BIRDS[0] | {"place": "Currently unavailable"}), None),
         (notice("Species not found in Britain"), None),
         (notice("Under maintenance", "A long read. " * 300), None),
+        (notice("Fatal error: a cure", "A long read. " * 100), None),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_notice_is_told_from_a_record_that_uses_its_words(html, kind):
     found = notice_on(content_of(Page.from_text("https://birds.example/1", html)))
