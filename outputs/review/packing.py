@@ -26,7 +26,8 @@ class Packer:
 
         Values travel as text, since JavaScript would round a long integer.
         """
-        texts, flags, proofs, cells, url = [], [], [], record.cells, record.url
+        texts, flags, cells, url = [], [], record.cells, record.url
+        proofs: list[Any] = []
         for column in self._places:
             cell = cells.get(column)
             if cell is None:
