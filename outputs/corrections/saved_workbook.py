@@ -16,7 +16,9 @@ from harvest.corrections import MARK
 from harvest.errors import JobError
 from outputs.corrections.headings import ROWS_ABOVE_A_HEADER, Headings, rows_below
 from outputs.corrections.saved import NoValue, SavedTable, Sheet
+from outputs.workbook.wording import SHEET_NAMES, Tab
 
+_EVIDENCE = (SHEET_NAMES[Tab.EVIDENCE]("en"), SHEET_NAMES[Tab.EVIDENCE]("ja"))
 _WORKBOOK = "xl/workbook.xml"
 _ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f.*?)??<v>([^<]*)')
 _BARE_FORMULA = re.compile(
@@ -39,6 +41,8 @@ def _table(workbook: CalamineWorkbook, body: bytes, headings: Headings) -> Saved
     table: SavedTable | None = None
     names = [each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     for name in names:
+        if name != names[0] and name.rstrip(" 0123456789") in _EVIDENCE:
+            continue  # it is many times the size of the table
         worksheet = workbook.get_sheet_by_name(name)
         found = headings.sheet(name, worksheet.to_python(skip_empty_area=False, nrows=ROWS_ABOVE_A_HEADER))
         if not found or not _is_of_records(found[0], is_first=name == names[0]):
