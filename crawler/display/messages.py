@@ -77,6 +77,8 @@ def _headline(summary: Summary) -> str:
     pages = plural(sum(listing.pages for listing in summary.listings), "listing page")
     is_counted = summary.status == "complete" and any(listing.stated_total for listing in summary.listings)
     ending = ", which is the total that the site states." if is_counted else "."
+    if summary.unwanted:
+        ending = f", with {plural(summary.unwanted, 'unwanted row')} left out."
     return f"{summary.status.title()}: {plural(summary.records, 'record')} from {pages}{ending}"
 
 

@@ -174,7 +174,9 @@ class RuledReader:
                     continue
                 if draft in lessons and len(answer) <= 1:
                     taught.samples.append(self._sample(draft, answer[0] if answer else Reading()))
-                result.set_result(self._settled(draft, answer))
+                # The closing check reads a record that is already stored, so memory keeps the rule's cells.
+                confirms = draft.is_spot_check and draft.to_ask <= draft.known.settled and not taught.failed
+                result.set_result(answer if confirms else self._settled(draft, answer))
         except Exception as error:  # it belongs to whoever waits for these documents
             for result in batch.values():
                 if not result.done():
