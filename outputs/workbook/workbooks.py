@@ -50,7 +50,10 @@ class FullWorkbook:
             sheet.add(row, name)
 
     def close(self) -> None:
-        for sheet in (self._records, self._evidence, self._gaps, *self._lists):
+        self._records.close()
+        self._evidence.close()
+        self._gaps.close()
+        for sheet in self._lists:
             sheet.close()
         write_unwanted(self._book, self._result)
         write_coverage(self._book, self._result.summary)
