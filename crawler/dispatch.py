@@ -137,7 +137,8 @@ class Lane:
         self, waiting: Sequence[Position], entry_at: Callable[[Position], Entry]
     ) -> dict[Position, bytes]:
         """Gives the entries, as they were before it, whose search is worth another try."""
-        run, unsearched = self._run, {}
+        run = self._run
+        unsearched: dict[Position, bytes] = {}
         size = max(_RECORDS_IN_A_WAVE, run.model.concurrency)
         for first in range(0, len(waiting), size):
             wave = {}
