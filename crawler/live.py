@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import socket
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
@@ -14,7 +13,7 @@ from scrapy.crawler import Crawler
 from harvest.control import Control
 from harvest.errors import LedgerError
 from harvest.halting import GO_ON
-from harvest.ledger.progress import Progress
+from harvest.ledger.progress import Progress, this_machine
 from pipelines.base import run_of
 from pipelines.list_state import LATEST_RECORDS
 from pipelines.run import Run
@@ -115,7 +114,7 @@ def _progress_of(run: Run) -> Progress:
         failures[:_MOST_FAILURES],
         len(failures),
         run.summary.model,
-        (socket.gethostname(), os.getpid()),
+        (this_machine(), os.getpid()),
     )
 
 

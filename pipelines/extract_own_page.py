@@ -62,6 +62,8 @@ class ExtractOwnPagePipeline(RecordPipeline):
         if run.scope.covers(source.document.url):  # a page on another site is never crawled from
             entry.links += [(link.url, link.text) for link in source.document.links()]
         if source.problems:
+            if record.gaps:
+                run.fail(url, "; ".join(source.problems))
             return Gap("unreadable", "; ".join(source.problems), (url,))
         return Gap("not_stated", tried=(url,))
 

@@ -1,6 +1,7 @@
 """Reads the rows of a listing page, and parks them in the ledger as entries."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from extraction.documents.document import Block
@@ -40,7 +41,8 @@ class ExtractRowsPipeline(Pipeline):
         if item.layout == "links":
             return [[] for _ in item.blocks]
         try:
-            return [await self.run.reader.read_unsplit(block) for block in item.blocks]
+            report = partial(self.run.fail, item.url)
+            return [await self.run.reader.read_unsplit(block, report) for block in item.blocks]
         except (ReadingFailed, Halted) as error:
             return [error for _ in item.blocks]
 

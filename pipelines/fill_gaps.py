@@ -98,7 +98,7 @@ class FillGapsPipeline(RecordPipeline):
         try:
             if run.model.is_embedded:
                 raise ToolsUnsupported("the embedded model cannot call tools")
-            await Agent(search, run.tools).run()
+            await Agent(search, run.tools, run.brake).run()
         except ToolsUnsupported as error:
             self._can_call_tools = False
             if run.tools:

@@ -22,7 +22,7 @@ def forget_pass(run: Run, start: int, reader: SiteReader) -> None:
     run.ledger.entries.discard(start)
     run.summary.listings[start] = Listing(run.job.start[start].url)
     run.replace_setbacks(start, Setbacks())
-    reader._memory.includes_this_run = True
+    reader.recall_this_run()
 
 
 def apply_corrections(run: Run, start: int, reader: SiteReader) -> None:

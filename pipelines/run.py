@@ -65,6 +65,7 @@ class Run:
         self.tools = [load_tool(reference, job_folder) for reference in job.tools]
         started_at = datetime.now(UTC).isoformat(timespec="seconds")
         self.ledger = Ledger(folder, job, started_at, is_sample=bool(self.sample))
+        self._disputes = self.ledger.corrections.against_rules()
         if isinstance(self.model, BatchedModel):
             batch_limits = BatchLimits(settings.getfloat("OCHIBO_BATCH_POLL_SECONDS"))
             self.model.connect(self.ledger.batches, batch_limits, self._until_idle, notify)
@@ -102,7 +103,9 @@ class Run:
 
     def site_reader(self, start: int) -> SiteReader:
         url, checks = self.job.start[start].url, self.summary.spot_checks
-        return SiteReader(url, self.job, self.reader, self.ledger.readings, self._pinned, checks)
+        reader = SiteReader(url, self.job, self.reader, self.ledger.readings, self._pinned, checks)
+        reader.suspect(self._disputes)
+        return reader
 
     def fail(self, url: str, reason: str, start: int | None = None) -> None:
         """Something is known to be missing, which makes the run incomplete.

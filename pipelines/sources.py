@@ -56,6 +56,7 @@ class Sources:
             return await self._open(url, start)
         except FetchFailed as error:
             self._failures[url] = _bare(url, error)
+            self._files.pop(url, None)  # its traceback holds the file
             raise
         finally:
             self._under_way.pop(url).set()

@@ -22,6 +22,7 @@ from crawler.browser.snapshot import Snapshot
 from crawler.browser.traffic import Traffic
 from crawler.live import tab_opened
 from extraction.documents.page import Page
+from harvest.credentials import saved_state
 from harvest.halting import Brake
 from harvest.job import Start
 from pipelines.fetching import FetchFailed
@@ -174,7 +175,7 @@ async def open_tab(crawler: Crawler, run: Run, downloads: Downloads, start: Star
         "service_workers": "block",
         "accept_downloads": False,
         "reduced_motion": "reduce",
-        "storage_state": start.storage_state,
+        "storage_state": saved_state(start),
     }
     meta = {"playwright_context": f"tab-{next(_context_numbers)}", "playwright_context_kwargs": options}
     request = Request("about:blank", meta=meta)

@@ -86,5 +86,5 @@ def _notes(outcome: Outcome) -> Iterator[str]:
     for column, count in Counter(each.column for each in rule_disputes(outcome.corrections)).items():
         yield (
             f"A rule had read `{column}` in {plural(count, 'corrected cell')}, so that rule is suspect. "
-            "Look at the other cells of that column."
+            "The next crawl has the model check it, unless it is pinned."
         )

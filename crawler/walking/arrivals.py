@@ -8,6 +8,7 @@ from crawler.listing import Wall, find_wall
 from crawler.paging import Step, advance, next_steps
 from crawler.walking.host import Host
 from extraction.documents.document import Block
+from extraction.documents.limits import SMALLER_PAGES
 from extraction.documents.page import Page
 from harvest.stops import Stop
 from pipelines.fetching import FetchFailed
@@ -57,7 +58,10 @@ Peeked = tuple[Step, Page | DeadEnd]  # a step that was fetched ahead of its tur
 
 async def fetch_page(host: Host, step: Step, referer: str = "") -> Page | DeadEnd:
     try:
-        return unpacked(await host.fetch(step, referer))
+        page = unpacked(await host.fetch(step, referer))
+        if page.excess:
+            raise FetchFailed(page.url, f"{page.excess}; {SMALLER_PAGES}")
+        return page
     except FetchFailed as error:
         wall = find_wall(error.page) if error.page else None
         reason = f"{error.reason}: {wall.quote}" if wall and wall.quote not in error.reason else error.reason

@@ -1,7 +1,6 @@
 """What the live page shows, worked out from a glance at the ledger."""
 
 import os
-import socket
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -15,7 +14,7 @@ from crawler.watching.words import words_in
 from harvest.control import Control
 from harvest.job import Language
 from harvest.ledger.glance import Glance, glance
-from harvest.ledger.progress import Progress
+from harvest.ledger.progress import Progress, this_machine
 from harvest.stops import Stop
 from harvest.summary import Listing, ModelUse, Summary
 from outputs.values import as_text
@@ -77,7 +76,7 @@ def _state(seen: Glance, summary: Summary | None) -> Progress:
 
 
 def _has_died(machine: str, process: int) -> bool:
-    if os.name != "posix" or machine != socket.gethostname():
+    if os.name != "posix" or machine != this_machine():
         return False
     try:
         os.kill(process, 0)  # only asks

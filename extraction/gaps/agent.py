@@ -17,6 +17,7 @@ from extraction.gaps.tools import Tool, failure
 from extraction.grounding import Source
 from extraction.model.protocol import Question
 from extraction.reading.relevance import search as search_in
+from harvest.halting import Brake
 
 _MOST_ROUNDS = 4
 _MOST_CALLS_A_ROUND = 3
@@ -31,7 +32,8 @@ _TASK = (
 
 
 class Agent:
-    def __init__(self, search: Search, user_tools: Sequence[Tool]) -> None:
+    def __init__(self, search: Search, user_tools: Sequence[Tool], brake: Brake) -> None:
+        self._brake = brake
         self._search, self._user_tools = search, {tool.name: tool for tool in user_tools}
         built_in = [Tool(self.open_link, seconds=None), Tool(self.search_document, seconds=None)]
         self._tools = {tool.name: tool for tool in built_in} | self._user_tools
@@ -90,6 +92,9 @@ class Agent:
             result = failure(f"There is no such tool. Use one of: {', '.join(self._tools)}.")
         elif name in self._user_tools and names_another_record(arguments, search):
             result = failure("These arguments name another record. Ask about this one only.")
+        elif name in self._user_tools:
+            async with self._brake.interruptible():
+                result = await self._tools[name].call(arguments)
         else:
             result = await self._tools[name].call(arguments)
         search.log(f"tool {name}", arguments, _text(result))

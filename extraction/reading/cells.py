@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from extraction.constraints import validator_of
 from extraction.grounding import Source, Span
 from extraction.reading.excerpts import around
 from extraction.values import Context, Parsed, Unparsable, parse_value
@@ -78,6 +79,4 @@ def check(field: Field, value: Any) -> None:
 
 @lru_cache(maxsize=1024)
 def _validator(field: Field) -> "Validator":
-    from jsonschema import Draft202012Validator
-
-    return Draft202012Validator(dict(field.schema))
+    return validator_of(field.schema)

@@ -95,6 +95,10 @@ class SiteReader:
         self._memory.includes_this_run |= is_news
         return is_news
 
+    def recall_this_run(self) -> None:
+        """For another pass over the list, which is to pay for nothing again."""
+        self._memory.includes_this_run = True
+
     @property
     def retired(self) -> list[str]:
         return sorted(self.blocks.rulebook.retired | self.pages.rulebook.retired)

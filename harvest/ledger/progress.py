@@ -1,12 +1,13 @@
 """What a running job tells the live view."""
 
 import json
+import socket
 import time
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import delete, insert
 
-from harvest.entries import Position
+from harvest.entries import Position, digest
 from harvest.ledger.database import Database
 from harvest.ledger.tables import progress
 from harvest.summary import Failure, Listing, ModelUse
@@ -24,6 +25,11 @@ class Progress:
     failure_count: int
     model: ModelUse
     process: tuple[str, int]  # its machine and id
+
+
+def this_machine() -> str:
+    """A digest, since ledgers get handed on."""
+    return digest(socket.gethostname())
 
 
 class ProgressLog:

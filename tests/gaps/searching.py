@@ -120,7 +120,8 @@ class Searched:
     def __init__(self, site, job, tools, choose):
         self.site, self.job, self._choose = site, job, choose
         self.model, self.scope, self.tools = self, Scope(job), [Tool(each) for each in tools]
-        self.reader, self.sources = Reader(job, self), Sources(self, Brake())
+        self.brake = Brake()
+        self.reader, self.sources = Reader(job, self), Sources(self, self.brake)
         self.sources._file_reader = SimpleNamespace(read=self._read_file)
         self.ledger = SimpleNamespace(entries=SimpleNamespace(add_step=lambda *step: self.steps.append(step)))
         self.records, self.fetched, self.questions, self.steps, self.warnings = [], [], [], [], set()
