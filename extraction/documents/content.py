@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -56,6 +57,8 @@ def _is_furniture(element: HtmlElement) -> bool:
     if not element.attrib and tag not in ("header", "footer", "aside"):
         return False
     role, names = element.get("role"), f"{element.get('id', '')} {element.get('class', '')}"
+    if role is None and tag not in ("header", "footer", "aside") and not _has_a_telling_name(names):
+        return False
     if role in _FURNITURE_ROLES or (_ADVERT.search(names) and len(element.text_content()) < _LONGEST_ADVERT):
         return not _holds_the_content(element)
     if tag in ("header", "footer") or role in _FRAME_ROLES or _FOOTER_NAME.search(names):
@@ -65,6 +68,11 @@ def _is_furniture(element: HtmlElement) -> bool:
         is_related = _RELATED.search(names + ("" if heading is None else heading.text_content()))
         return bool(is_related) and element.find(".//a") is not None and element.find(".//h1") is None
     return bool(_MENU_NAME.search(names)) and tag not in ("html", "body", "a") and _is_mostly_links(element)
+
+
+@lru_cache(maxsize=4096)
+def _has_a_telling_name(names: str) -> bool:
+    return any(pattern.search(names) for pattern in (_ADVERT, _FOOTER_NAME, _MENU_NAME))
 
 
 def _holds_the_content(element: HtmlElement) -> bool:
@@ -91,7 +99,9 @@ def _is_mostly_links(element: HtmlElement) -> bool:
 
 def _embedded(page: Page) -> Iterator[Passage]:
     headings = None
-    for script in page.root.iterfind(".//script[@type='application/ld+json']"):
+    for script in page.root.iter("script"):
+        if script.get("type") != "application/ld+json":
+            continue
         try:
             data = json.loads(without_half_pairs(script.text or ""), strict=False)
         except (ValueError, RecursionError):

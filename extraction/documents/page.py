@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 from urllib.parse import urljoin
 
@@ -31,6 +31,9 @@ _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:[\[{"]|(?:-?[\d.]+|true|false|nu
 _ROWSPAN = re.compile("owspan|OWSPAN|owSpan")
 _BLANK = "<html><body></body></html>"
 _SNIFFED = 20_000
+_FEW_CHILDREN = 100
+# lxml.html's own lookup, which gives form controls classes of their own, runs Python for every element.
+_ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
 _XPATH_NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
@@ -132,6 +135,7 @@ class Page:
     @cached_property
     def _tree(self) -> tuple[HtmlElement, str | None]:
         parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+        parser.set_element_class_lookup(_ONE_CLASS)
         markup = _EARLY_END.sub("", self.text).replace("\0", "")
         try:
             root = html.document_fromstring(markup.encode(errors="replace"), parser)
@@ -186,17 +190,26 @@ class Page:
         return self._paths[element]
 
     def _place_children(self, parent: HtmlElement) -> None:
-        totals = Counter(child.tag for child in parent)
-        seen: Counter[object] = Counter()
-        for position, child in enumerate(parent, 1):
-            seen[child.tag] += 1
-            if not _XPATH_NAME.fullmatch(str(child.tag)):
-                step = f"*[{position}]"
-            else:
-                step = f"{child.tag!s}[{seen[child.tag]}]" if totals[child.tag] > 1 else str(child.tag)
-            self._paths[child] = f"{self._paths[parent]}/{step}"
+        children, above = list(parent), self._paths[parent]
+        tags = tuple([child.tag for child in children])
+        steps = (_steps if len(tags) <= _FEW_CHILDREN else _steps.__wrapped__)(tags)
+        self._paths.update(zip(children, [above + step for step in steps], strict=True))
 
     def grid(self, table: HtmlElement) -> Grid:
         if table not in self._grids:
             self._grids[table] = Grid(table)
         return self._grids[table]
+
+
+@lru_cache(maxsize=1024)
+def _steps(tags: tuple[object, ...]) -> list[str]:
+    """The last step of each sibling's XPath. The pages of a template repeat the same runs of tags."""
+    totals, steps = Counter(tags), []
+    seen: Counter[object] = Counter()
+    for position, tag in enumerate(tags, 1):
+        seen[tag] += 1
+        if not _XPATH_NAME.fullmatch(str(tag)):
+            steps.append(f"/*[{position}]")
+        else:
+            steps.append(f"/{tag}[{seen[tag]}]" if totals[tag] > 1 else f"/{tag}")
+    return steps

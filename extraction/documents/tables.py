@@ -90,12 +90,16 @@ def own_cells(row: HtmlElement) -> list[HtmlElement]:
 
 
 def span_of(cell: HtmlElement, name: str) -> int:
-    value = cell.get(name, "").strip()
+    if (value := cell.get(name)) is None:
+        return 1
+    value = value.strip()
     return max(int(value), 1) if value.isdecimal() and len(value) < 6 else 1
 
 
 def _text(cell: HtmlElement | None) -> str:
-    return "" if cell is None else " ".join(cell.text_content().split())
+    if cell is None:
+        return ""
+    return " ".join((cell.text_content() if len(cell) else cell.text or "").split())
 
 
 def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) -> bool:
@@ -105,9 +109,7 @@ def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) ->
     parent = row.getparent()
     if parent is not None and parent.tag == "thead" and (is_first or _is_short_head(parent)):
         return True
-    if not is_first and row.find(".//a[@href]") is not None and any(map(str.isdigit, _text(row))):
-        return False
-    if not is_first and not any(cell.tag == "th" for cell in cells):
+    if not is_first and not _may_be_a_later_header(row, cells):
         return False
     worded = [cell for cell in cells if _text(cell)]
     if len(worded) < 2:
@@ -115,6 +117,12 @@ def is_header_row(row: HtmlElement, cells: list[HtmlElement], is_first: bool) ->
     if all(cell.tag == "th" or (is_first and _is_bold_word(cell)) for cell in worded):
         return True
     return is_first and _is_plain_header(row, cells)
+
+
+def _may_be_a_later_header(row: HtmlElement, cells: list[HtmlElement]) -> bool:
+    if any(cell.tag != "th" and _text(cell) for cell in cells):
+        return False
+    return row.find(".//a[@href]") is None or not any(map(str.isdigit, _text(row)))
 
 
 def _is_short_head(head: HtmlElement) -> bool:

@@ -54,8 +54,8 @@ class Layout:
             if passage.role == "image" and not passage.text:
                 continue
             # A label that has only ever stood beside "n/a" has not been seen with a value.
-            is_blank = is_placeholder(self.text(index))
-            features[f"{self.place(index)} (no text)" if is_blank else self.place(index)].append(index)
+            place = self.place(index)
+            features[f"{place} (no text)" if is_placeholder(self.text(index)) else place].append(index)
             for link in passage.links if passage.role != "image" else ():
                 if not (home and link.url.startswith(home)):
                     features[f"link={link_kind(link.url, document.url)}"].append(index)

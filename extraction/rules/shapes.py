@@ -1,6 +1,7 @@
 """What a value looks like. A rule answers only for values that look like those it was shown."""
 
 import re
+from functools import lru_cache
 
 from extraction.vocabulary import normal
 from harvest.fields import Field
@@ -21,7 +22,12 @@ _LENGTHS = (80, 400)
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) < 30 and _PLACEHOLDER.fullmatch(normal(text)) is not None
+    return len(text) < 30 and _is_short_placeholder(text)
+
+
+@lru_cache(maxsize=1024)
+def _is_short_placeholder(text: str) -> bool:
+    return _PLACEHOLDER.fullmatch(normal(text)) is not None
 
 
 def skeleton(text: str) -> str:
