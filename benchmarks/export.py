@@ -51,10 +51,15 @@ def records(count: int) -> Iterator[Record]:
             "form": f"{url}/form.pdf",
             "tags": [bird, "wetland"],
         }
+        after = f"\nAbout this call\n{values['summary']}"  # the source's text around a quote
         cells = {
             name: Cell(
                 value,
-                (Evidence(str(value), url, f"/html/body/main/table/tr[{row}]/td", "rule"),),
+                (
+                    Evidence(
+                        str(value), url, f"/html/body/main/table/tr[{row}]/td", "rule", f"{name}\n", after
+                    ),
+                ),
                 "The page cuts this text short." if name == "summary" and n % 50 == 0 else None,
             )
             for row, (name, value) in enumerate(values.items(), 1)

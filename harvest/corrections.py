@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from harvest.records import Cell
 
 MARK = "_mark"  # stands for a column, and is about the whole row
-UNWANTED = "unwanted"
+WANTED, UNWANTED = "wanted", "unwanted"
 
 Place = tuple[str, str]  # a record's id, and a column or MARK
 
@@ -36,6 +36,7 @@ class Correction:
     where: str = ""  # in the file
     record_name: str = ""  # for people, should the record vanish
     is_withdrawal: bool = False  # of the corrections before it
+    is_check: bool = False  # the source's value was doubted, and found right; it corrects nothing
 
     @property
     def place(self) -> Place:
@@ -58,15 +59,32 @@ class RuleDispute(NamedTuple):
 
 def standing(history: Iterable[Taken]) -> dict[Place, Taken]:
     """The latest correction of each place, unless it was withdrawn."""
-    latest = {taken.correction.place: taken for taken in history}
+    latest = {taken.correction.place: taken for taken in history if not taken.correction.is_check}
     return {place: taken for place, taken in latest.items() if not taken.correction.is_withdrawal}
+
+
+def marked(history: Iterable[Taken], mark: str) -> set[str]:
+    """The ids of the records that stand as WANTED, or as UNWANTED."""
+    marks = (taken.correction for taken in standing(history).values())
+    return {each.record_id for each in marks if each.column == MARK and each.value == mark}
+
+
+def checks(history: Iterable[Taken]) -> dict[Place, Cell]:
+    """Each cell that was found right, as it stood then."""
+    made = (taken.correction for taken in history)
+    return {each.place: each.replaced for each in made if each.is_check and each.replaced}
+
+
+def is_settled(cell: Cell, checked: Cell | None) -> bool:
+    """A check holds until the value, or the reason for doubting it, changes."""
+    return checked is not None and (cell.value, cell.review) == (checked.value, checked.review)
 
 
 def rule_disputes(corrections: Iterable[Correction]) -> list[RuleDispute]:
     return [
         RuleDispute(each.run_id, each.column, source.url, source.quote)
         for each in corrections
-        if each.replaced and not each.is_withdrawal
+        if each.replaced and not (each.is_withdrawal or each.is_check)
         for source in each.replaced.evidence[:1]
         if source.method in ("rule", "embedded")
     ]

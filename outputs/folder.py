@@ -14,7 +14,7 @@ from outputs.publishing import Publisher
 from outputs.result import Result
 from outputs.rules_file import RULES_FILE, write_rules
 from outputs.schema import records_schema
-from outputs.staging import durable_file, explain, staging_folder
+from outputs.staging import durable_file, explain, remove_abandoned, staging_folder
 
 FORMATS = tuple(FILE_OF_FORMAT)
 DEFAULT_FORMATS = FORMATS[:4]
@@ -26,6 +26,7 @@ _MARKDOWN, _SUMMARY = "summary.md", "summary.json"
 def write_outputs(folder: Path, result: Result, formats: Collection[str] | None = None) -> list[Path]:
     """The paths written, `summary.json` last. What a person should know joins the summary's warnings.
 
+    The caller holds the folder's lock.
     With no `formats`, the usual ones are written, and any other whose file is already there.
     If the workbook cannot be built, or a file cannot be replaced, the others are still written and the
     summary warns of it, before `OutputError` is raised. Other trouble leaves every file as it was.
@@ -33,6 +34,7 @@ def write_outputs(folder: Path, result: Result, formats: Collection[str] | None 
     if unknown := sorted(set(formats or ()) - set(FORMATS)):
         raise OutputError(f"There is no format {unknown[0]!r}. Choose from {', '.join(FORMATS)}.")
     try:
+        remove_abandoned(folder)
         with staging_folder(folder) as staging:
             publisher = Publisher(staging, folder, result)
             if result.summary.status != "failed":

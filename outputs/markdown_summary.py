@@ -11,7 +11,7 @@ from harvest.job import Language
 from outputs.change_wording import KINDS, clipped, counts_in_words, differences, moment
 from outputs.result import Result
 from outputs.values import utf8
-from outputs.words import language_of, verdict
+from outputs.words import gap_detail, language_of, verdict, warning
 
 _MOST_ROWS = 50  # GitHub refuses a summary over 1 MiB
 _LONGEST_LINE = 500
@@ -74,7 +74,10 @@ class _Page:
             yield from self._bullets(summary.warnings)
         if summary.status not in ("failed", "sample"):
             yield from self._changes()
-        failures = [(_link(each.url, each.url), escaped(each.reason)) for each in summary.failures]
+        failures = [
+            (_link(each.url, each.url), escaped(gap_detail(each.reason, self._language)))
+            for each in summary.failures
+        ]
         yield from self._section("Failures", ("Page", "Reason"), failures)
         lists = [
             (_link(each.url, each.url), f"{each.pages:,}", f"{each.found:,}", _count(each.stated_total))
@@ -105,7 +108,7 @@ class _Page:
 
     def _bullets(self, lines: Sequence[str]) -> Iterator[str]:
         if lines:
-            yield "\n".join(f"- {escaped(line)}" for line in lines[:_MOST_ROWS])
+            yield "\n".join(f"- {escaped(warning(line, self._language))}" for line in lines[:_MOST_ROWS])
             yield from self._rest(len(lines), "summary.json")
 
     def _section(self, title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

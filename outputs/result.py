@@ -1,6 +1,6 @@
 """One run, as every output sees it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from extraction.rules.storage import SiteRules
@@ -25,3 +25,4 @@ class Result:
     # How many files of corrections `records` reflects. The workbook's property `ochibo_corrections`
     # holds it, so that a cell edited back can be told from a workbook that predates the correction.
     intakes: int = 0
+    wanted: Collection[str] = ()  # the ids of the records that a person marked so

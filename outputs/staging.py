@@ -3,21 +3,18 @@
 import errno
 import os
 import shutil
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
 _PREFIX = ".writing-"
-_ABANDONED_AFTER = 3600  # seconds
 
 
 @contextmanager
 def staging_folder(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned(folder)
     # Not `mkdtemp`: on Windows its private permissions would follow the files out.
     staging = folder / f"{_PREFIX}{uuid4().hex[:12]}"
     staging.mkdir()
@@ -45,9 +42,7 @@ def explain(path: Path, error: OSError) -> str:
     return f"Cannot write {path}: {error.strerror or error}. {fix}, then run again."
 
 
-def _remove_abandoned(folder: Path) -> None:
-    """What a killed run left behind. A recent folder may belong to a run that is writing now."""
+def remove_abandoned(folder: Path) -> None:
+    """What a killed run left behind. The caller holds the folder's lock, so nobody else is writing."""
     for staging in folder.glob(f"{_PREFIX}*"):
-        with suppress(OSError):
-            if time.time() - staging.stat().st_mtime > _ABANDONED_AFTER:
-                shutil.rmtree(staging)
+        shutil.rmtree(staging, ignore_errors=True)

@@ -1,7 +1,7 @@
 """A row of `records.json` as the cells of a flat table."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from harvest.fields import Field
@@ -35,6 +35,19 @@ def as_text(value: Any) -> str:
     if isinstance(value, list | tuple) and not any(isinstance(each, dict | list) for each in value):
         return "; ".join(map(as_text, value))
     return _JSON.encode(value)
+
+
+def as_lines(objects: Sequence[Any]) -> str:
+    """A list of objects for people to read: a line of values for each."""
+    return "\n".join(" · ".join(_leaves(each)) or "—" for each in objects)
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(each)
+    elif text := as_text(value):
+        yield text
 
 
 def utf8(text: str) -> bytes:

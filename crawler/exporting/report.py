@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crawler.display.console import say
 from extraction.values.spelling import shown
-from harvest.corrections import MARK, Correction, rule_disputes
+from harvest.corrections import MARK, UNWANTED, WANTED, Correction, rule_disputes
 from harvest.verdict import plural
 from outputs.corrections.claims import Outcome
 from outputs.corrections.overlay import value_of
@@ -49,12 +49,15 @@ def report_export(result: Result, written: Sequence[Path]) -> None:
 
 
 def _counts(outcome: Outcome) -> Iterator[str]:
-    kinds = Counter((each.column == MARK, each.is_withdrawal) for each in outcome.corrections)
+    kinds = Counter(map(_kind, outcome.corrections))
     for count, noun, verb in (
-        (kinds[False, False], "cell", "corrected"),
-        (kinds[False, True], "correction", "withdrawn"),
-        (kinds[True, False], "row", "marked unwanted"),
-        (kinds[True, True], "row", "restored"),
+        (kinds["corrected"], "cell", "corrected"),
+        (kinds["checked"], "cell", "found right"),
+        (kinds["withdrawn"], "correction", "withdrawn"),
+        (kinds[UNWANTED], "row", "marked unwanted"),
+        (kinds[WANTED], "row", "marked wanted"),
+        (outcome.restored, "row", "restored"),
+        (kinds["unmarked"], "mark", "cleared"),
         (outcome.repeated, "correction", "already taken in"),
         (len(outcome.rejections), "edit", "rejected"),
     ):
@@ -62,10 +65,18 @@ def _counts(outcome: Outcome) -> Iterator[str]:
             yield f"{plural(count, noun)} {verb}"
 
 
+def _kind(correction: Correction) -> str:
+    if correction.column == MARK:
+        return correction.value or "unmarked"
+    return "checked" if correction.is_check else "withdrawn" if correction.is_withdrawal else "corrected"
+
+
 def _described(correction: Correction) -> str:
     name, source = correction.record_name, _quoted(value_of(correction.replaced))
     if correction.column == MARK:
-        return f"{name}: {'restored' if correction.is_withdrawal else 'unwanted'}"
+        return f"{name}: {_kind(correction)}"
+    if correction.is_check:
+        return f"{name}, {correction.column}: {source} is right"
     if correction.is_withdrawal:
         return f"{name}, {correction.column}: back to the source's value, {source}"
     return f"{name}, {correction.column}: {source} → {_quoted(correction.value)}"

@@ -15,7 +15,7 @@ from harvest.ledger.tables import corrections
 from harvest.records import Evidence
 
 _INSERT = insert(corrections)
-_IN_VALUE = ("value", "typed", "where", "record_name", "is_withdrawal")
+_IN_VALUE = ("value", "typed", "where", "record_name", "is_withdrawal", "is_check")
 
 
 class CorrectionStore:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harvest.corrections import Taken
+from harvest.corrections import WANTED, Taken, marked
 from outputs.corrections.overlay import Overlay
 from outputs.corrections.recount import recount
 from outputs.result import Result
@@ -15,5 +15,5 @@ def with_corrections(result: Result, history: Sequence[Taken]) -> Result:
         return result
     overlay = Overlay(result.job, result.run_id, history, result.records)
     recount(result.summary, result.job, overlay)
-    intakes = history[-1].intake.number
-    return replace(result, records=overlay.records, unwanted=overlay.unwanted, intakes=intakes)
+    intakes, wanted = history[-1].intake.number, marked(history, WANTED)
+    return replace(result, records=overlay.records, unwanted=overlay.unwanted, intakes=intakes, wanted=wanted)

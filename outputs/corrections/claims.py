@@ -48,6 +48,7 @@ class Outcome:
     corrections: list[Correction] = field(default_factory=list)  # withdrawals too
     repeated: int = 0  # cells whose correction already stands
     outdated: list[Claim] = field(default_factory=list)  # cells that predate a standing correction
+    restored: int = 0  # rows that were unwanted, and no longer are
     overruled: int = 0  # corrections from other files that this one replaced
     rejections: list[Rejection] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

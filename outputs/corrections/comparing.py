@@ -13,8 +13,10 @@ from outputs.corrections.habits import Habits
 from outputs.corrections.overlay import value_of
 from outputs.corrections.parsing import mark_of, spelled
 from outputs.corrections.respelling import shows
-from outputs.corrections.saved import Rejected, Rejection, Row, is_blank
-from outputs.values import as_text
+from outputs.corrections.saved import Rejected, Rejection, Row, SavedList, is_blank
+from outputs.corrections.saved_lists import as_objects
+from outputs.values import as_text, value_at
+from outputs.workbook.list_sheets import item_columns
 
 _FEWEST_SHUFFLED = 4
 
@@ -26,7 +28,9 @@ class Comparison:
         columns: Sequence[Field],
         habits: Habits,
         history: Mapping[Place, Sequence[Taken]],
+        lists: Mapping[Place, SavedList],
     ) -> None:
+        self._lists = lists
         self._rows, self._columns, self._habits, self._history = rows, columns, habits, history
 
     def with_run(self, run_id: int, records: Iterable[Record]) -> Claims:
@@ -36,7 +40,7 @@ class Comparison:
             if not rows or rows[0].sheet.lists_unwanted:
                 claims.absent.add(record.id)
             said = [list(self._of_row(row, record, claims.rejections)) for row in rows]
-            if len({tuple((each.column, spelled(each.cell)) for each in of_row) for of_row in said}) > 1:
+            if len({tuple((each.column, _spelled(each)) for each in of_row) for of_row in said}) > 1:
                 others = ", ".join(str(row.number) for row in rows[1:])
                 cause = f"row {others} has the same id, and other values"
                 claims.rejections.append(
@@ -52,6 +56,9 @@ class Comparison:
             if column not in row.sheet.headers:
                 continue
             cell, earlier = row[column], self._history.get((record.id, column), ())
+            if claim := self._of_list_sheet(cell, field, record, earlier):
+                yield claim
+                continue
             is_source = shows(cell, value_of(record.cells.get(column)), field, self._habits)
             if is_source and not earlier:
                 continue
@@ -83,18 +90,47 @@ class Comparison:
             except Rejected as error:
                 rejections.append(Rejection(row.where(MARK), error.cause, error.fix))
 
+    def _of_list_sheet(
+        self, cell: Any, field: Field, record: Record, earlier: Sequence[Taken]
+    ) -> Claim | None:
+        """If the list's own sheet was edited, and so no longer agrees with the table's cell."""
+        if not (saved := self._lists.get((record.id, field.path))):
+            return None
+        source, habits, columns = value_of(record.cells.get(field.path)), self._habits, item_columns(field)
+
+        def is_listed(value: Any) -> bool:
+            objects = [each for each in value or () if isinstance(each, Mapping)]
+            return len(objects) == len(saved.items) and all(
+                shows(item[each.path], value_at(known, each.path), each, habits)
+                for item, known in zip(saved.items, objects, strict=True)
+                for each in columns
+            )
+
+        corrections = [taken for taken in earlier if not taken.correction.is_withdrawal]
+        values = (source, *(taken.correction.value for taken in corrections))
+        in_table = [value for value in values if shows(cell, value, field, habits)]
+        if not in_table or any(map(is_listed, in_table)):
+            return None
+        same = tuple(taken for taken in corrections if is_listed(taken.correction.value))
+        return Claim(record, field.path, as_objects(saved, field), saved.where, is_listed(source), same)
+
     def _of_mark(self, row: Row, record: Record) -> Iterator[Claim]:
         cell, earlier = row[MARK], self._history.get((record.id, MARK), ())
         is_unwanted = mark_of(cell) == UNWANTED
         is_as_written = is_unwanted if row.sheet.lists_unwanted else is_blank(cell)
-        if (is_unwanted or earlier) and not (is_unwanted and is_as_written):
+        if (mark_of(cell) or earlier) and not (is_unwanted and is_as_written):
             yield mark_claim(record, cell, row.where(MARK), earlier, is_stated=not is_as_written)
 
 
 def mark_claim(record: Record, cell: Any, where: str, earlier: Sequence[Taken], is_stated: bool) -> Claim:
-    is_unwanted = mark_of(cell) == UNWANTED
-    same = tuple(taken for taken in earlier if is_unwanted and not taken.correction.is_withdrawal)
-    return Claim(record, MARK, cell, where, not is_unwanted, same, is_stated)
+    mark = mark_of(cell)
+    same = tuple(taken for taken in earlier if mark and taken.correction.value == mark)
+    return Claim(record, MARK, cell, where, mark is None, same, is_stated)
+
+
+def _spelled(claim: Claim) -> str:
+    """The rows of a list's own sheet may hold dates, which JSON cannot spell."""
+    return repr(claim.cell) if isinstance(claim.cell, list) else spelled(claim.cell)
 
 
 def refuse_if_shuffled(claims: Claims, row_count: int) -> None:
@@ -105,7 +141,7 @@ def refuse_if_shuffled(claims: Claims, row_count: int) -> None:
             by_column[claim.column].append(claim)
     for column, edited in by_column.items():
         before = Counter(as_text(value_of(claim.record.cells.get(column))) for claim in edited)
-        moved = (before & Counter(spelled(claim.cell) for claim in edited)).total()
+        moved = (before & Counter(map(_spelled, edited))).total()
         if len(before) >= _FEWEST_SHUFFLED and len(edited) * 2 > row_count and moved >= 0.75 * len(edited):
             raise JobError(
                 f"The values of `{column}` have changed places in {moved:,} rows, as when some columns are "

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from extraction.values.spelling import shown
-from harvest.corrections import MARK, Correction, Place, Taken
+from harvest.corrections import MARK, UNWANTED, WANTED, Correction, Place, Taken, is_settled
 from harvest.job import Job
 from harvest.records import Cell, Record
 from outputs.corrections.claims import Claim, Claims, Outcome
@@ -27,7 +27,9 @@ class Decision:
         history: Mapping[Place, Sequence[Taken]],
         file: Provenance,
         seen: Collection[int],
+        checked: Mapping[Place, Cell],
     ) -> None:
+        self._checked = checked
         self._fields = {column.path: column for column in job.columns}
         self._check = SchemaCheck(job)
         self._claims, self._history, self._file, self._seen = claims, history, file, seen
@@ -54,15 +56,26 @@ class Decision:
             else:
                 self._outcome.repeated += 1
         elif claim.shows_source and not current:
-            return
+            self._settle_doubt(claim)
         elif not claim.is_new and not self._is_edit(claim, earlier):
             self._outcome.outdated.append(claim)
         elif claim.shows_source:
             self._take(claim, None, is_withdrawal=True)
+            self._settle_doubt(claim)
         else:
             self._validate(claim, value)
             self._take(claim, value)
             self._outcome.overruled += bool(current and current.intake.number not in self._seen)
+
+    def _settle_doubt(self, claim: Claim) -> None:
+        """Entering a doubted value as it stands says that it is right. In a sheet every value stands."""
+        cell = claim.record.cells.get(claim.column)
+        if self._claims.is_sheet or not (cell and cell.review):
+            return
+        if is_settled(cell, self._checked.get(claim.place)):
+            self._outcome.repeated += 1
+        else:
+            self._take(claim, cell.value, is_check=True)
 
     def _value(self, claim: Claim, current: Taken | None) -> Any:
         if claim.column == MARK:
@@ -96,6 +109,8 @@ class Decision:
         if claim.shows_source and claim.is_stated:
             return not (self._claims.is_sheet and known and known[-1].correction.is_withdrawal)
         if claim.column == MARK and claim.shows_source:
+            if latest.correction.value == WANTED and latest.intake.number <= (file.intakes or 0):
+                return True  # the workbook had the word, and it was cleared
             # We write no such row, so only in the file that struck it out can a blank be an edit.
             return latest.intake.number in self._seen and latest.intake.path_key == file.path_key
         if known and known[-1] is latest:
@@ -116,8 +131,10 @@ class Decision:
                 f"it holds {shown(as_text(value))}, and {complaint}", "Change the value, or the job's schema"
             )
 
-    def _take(self, claim: Claim, value: Any, is_withdrawal: bool = False) -> None:
-        record = claim.record
+    def _take(self, claim: Claim, value: Any, is_withdrawal: bool = False, is_check: bool = False) -> None:
+        record, earlier = claim.record, self._history.get(claim.place)
+        if claim.column == MARK and earlier and earlier[-1].correction.value == UNWANTED != value:
+            self._outcome.restored += 1
         source: Cell | None = record.cells.get(claim.column)
         self._outcome.corrections.append(
             Correction(
@@ -126,13 +143,21 @@ class Decision:
                 value,
                 self._claims.run_id,
                 source and replace(source, rivals=()),
-                value if isinstance(value, str) and "?" in spelled(claim.cell) else spelled(claim.cell),
+                _as_typed(claim.cell, value),
                 claim.where,
                 self._name_of(record),
                 is_withdrawal,
+                is_check,
             )
         )
 
     def _name_of(self, record: Record) -> str:
         names = (as_text(record.cells[column].value) for column in self._fields if column in record.cells)
         return " ".join(next(names, record.id).split())[:_LONGEST_NAME]
+
+
+def _as_typed(cell: Any, value: Any) -> str:
+    """The value stands in for a sheet's rows, and for text that lost characters to a code page."""
+    if isinstance(cell, list) or (isinstance(value, str) and "?" in spelled(cell)):
+        return as_text(value)
+    return spelled(cell)

@@ -10,6 +10,7 @@ from harvest.errors import JobError
 from harvest.job import Job
 from outputs.corrections.code_pages import with_lost_characters
 from outputs.corrections.saved import Header, Row, Sheet, is_blank
+from outputs.corrections.saved_lists import lists_by_sheet
 from outputs.words import headers
 
 OURS = ("_id", "_url", MARK)
@@ -19,6 +20,8 @@ ROWS_ABOVE_A_HEADER = 30
 class Headings:
     def __init__(self, jobs: Iterable[Job]) -> None:
         """The first job has the last word; the others' titles may head an older file."""
+        jobs = list(jobs)
+        self.lists = lists_by_sheet(jobs)
         self.known = {name: name for name in OURS}
         for job in jobs:
             titles = headers(job)

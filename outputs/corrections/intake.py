@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
-from harvest.corrections import Intake, Place, Taken
+from harvest.corrections import MARK, Intake, Place, Taken, checks
 from harvest.entries import digest
 from harvest.errors import JobError
 from harvest.ledger.archive import Archive, StoredRun
@@ -39,19 +39,22 @@ def take_in(
     history = archive.corrections.history()
     by_place: defaultdict[Place, list[Taken]] = defaultdict(list)
     for taken in history:
-        by_place[taken.correction.place].append(taken)
+        if not taken.correction.is_check:
+            by_place[taken.correction.place].append(taken)
     try:
         body, file = _read(path, folder)
         others = [each for each in reversed(archive.runs()) if each.has_table and each.id != run.id]
         runs = [origin] if origin else [run, *others]
         saved = _parse(body, archive, runs)
         claims = _claims(saved if origin is None else _without_run(saved), archive, runs, by_place)
+        if origin is None and isinstance(saved, SavedTable) and saved.run_id is None:
+            _beware_of_pruned_runs(file, claims, archive.runs())
     except JobError as error:
         raise JobError(f"Nothing was taken in from {path}. {error}") from None
     if isinstance(saved, SavedTable):
         file = replace(file, intakes=saved.intakes, written_at=_written_at(saved, runs))
     seen = intakes_seen(file, claims, history)
-    outcome = Decision(run.job, claims, by_place, file, seen).outcome()
+    outcome = Decision(run.job, claims, by_place, file, seen, checks(history)).outcome()
     if outcome.corrections:
         number = history[-1].intake.number + 1 if history else 1
         unseen = tuple(each for each in range(1, number) if each not in seen and claims.is_sheet)
@@ -131,6 +134,25 @@ def _claims(
             f"as an edit, add --from-run {earliest}."
         )
     return table_claims(saved, archive, named or runs, history)
+
+
+def _beware_of_pruned_runs(file: Provenance, claims: Claims, runs: Sequence[StoredRun]) -> None:
+    """A table that names no run may be of one that is gone, and its old values would pass for edits."""
+    kept = min((run for run in runs if run.has_table), key=lambda run: run.id)
+    has_pruned = min(run.id for run in runs) > 1 or any(run.is_pruned for run in runs)
+    if not has_pruned or not any(claim.is_new and claim.column != MARK for claim in claims.made):
+        return
+    if file.saved_at < datetime.fromisoformat(kept.started_at):
+        raise JobError(
+            f"It was saved before run {kept.id}, the earliest that the ledger holds, so edits cannot be told "
+            f"from values that the site has changed since. To take every difference from run {kept.id} as "
+            f"an edit, add --from-run {kept.id}."
+        )
+    if not file.placed_at:
+        claims.notes.append(
+            f"If it came from before run {kept.id}, the earliest that the ledger holds, some of these edits "
+            "may be the site's old values. Check them."
+        )
 
 
 def _written_at(table: SavedTable, runs: Sequence[StoredRun]) -> datetime | None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from harvest.corrections import MARK, Intake, Taken, standing
+from harvest.corrections import MARK, UNWANTED, Intake, Taken, marked, standing
 from outputs.corrections.claims import Claims
 
 
@@ -60,14 +60,18 @@ def _traces(claims: Claims, history: Sequence[Taken]) -> tuple[Counter[int], Cou
     """For each intake, how many of its corrections the file shows, and how many it could show."""
     by_place = {claim.place: claim for claim in claims.made}
     current = standing(history)
-    struck_out = {record_id for record_id, column in current if column == MARK}
+    struck_out = marked(history, UNWANTED)
     is_unfiltered = claims.absent <= struck_out
     shown: Counter[int] = Counter()
     visible: Counter[int] = Counter()
     for taken in history:
         correction, number = taken.correction, taken.intake.number
         claim, stands = by_place.get(correction.place), current.get(correction.place) is taken
-        is_left_out = correction.column == MARK and correction.record_id in claims.absent
+        is_left_out = (
+            correction.column == MARK
+            and correction.value == UNWANTED
+            and correction.record_id in claims.absent
+        )
         if (claim and taken in claim.shows) or (stands and is_left_out and is_unfiltered):
             shown[number] += 1
             visible[number] += 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from harvest.corrections import MARK, Correction, Place, Taken, standing
+from harvest.corrections import MARK, UNWANTED, Correction, Place, Taken, checks, is_settled, marked, standing
 from harvest.job import Job
 from harvest.records import Cell, Evidence, Gap, Record
 from outputs.corrections.validation import SchemaCheck
@@ -24,6 +24,10 @@ class Overlay:
         self.by_record: defaultdict[str, dict[str, Taken]] = defaultdict(dict)
         for (record_id, column), taken in standing(history).items():
             self.by_record[record_id][column] = taken
+        self._unwanted = marked(history, UNWANTED)
+        self._checked: defaultdict[str, dict[str, Cell]] = defaultdict(dict)
+        for (record_id, column), cell in checks(history).items():
+            self._checked[record_id][column] = cell
         self._columns = {column.path for column in job.columns}
         self._check = SchemaCheck(job)
         self._fitting: dict[Place, bool] = {}
@@ -32,16 +36,19 @@ class Overlay:
         return (self.corrected(record) for record in self.sources() if not self.is_unwanted(record))
 
     def unwanted(self) -> Iterator[Record]:
-        if any(MARK in corrections for corrections in self.by_record.values()):
+        if self._unwanted:
             yield from map(self.corrected, filter(self.is_unwanted, self.sources()))
 
     def is_unwanted(self, record: Record) -> bool:
-        return MARK in self.by_record.get(record.id, ())
+        return record.id in self._unwanted
 
     def corrected(self, record: Record) -> Record:
-        if record.id not in self.by_record:
+        if record.id not in self.by_record and record.id not in self._checked:
             return record
         cells, gaps = dict(record.cells), dict(record.gaps)
+        for column, checked in self._checked.get(record.id, {}).items():
+            if column in cells and is_settled(cells[column], checked):
+                cells[column] = replace(cells[column], review=None)
         for taken in self.applying(record):
             correction, source = taken.correction, record.cells.get(taken.correction.column)
             is_overtaken = has_changed(correction, record)

@@ -8,7 +8,7 @@ from typing import Any
 
 from extraction.values import Context, Unparsable, parse_value
 from extraction.values.spelling import folded, shown
-from harvest.corrections import UNWANTED
+from harvest.corrections import UNWANTED, WANTED
 from harvest.fields import Field
 from outputs.corrections.habits import Habits
 from outputs.corrections.respelling import DATED, ERROR, SURELY_WHOLE, tidied, truth_of, typed_text
@@ -17,7 +17,7 @@ from outputs.corrections.sheet_dates import Moment, from_serial, moments_in
 from outputs.corrections.sheet_numbers import numbers_in
 from outputs.values import as_text
 
-_MARKS = {"unwanted": UNWANTED, "不要": UNWANTED, "wanted": None, "必要": None}
+_MARKS = {"unwanted": UNWANTED, "不要": UNWANTED, "wanted": WANTED, "必要": WANTED}
 _FIXES = {
     "integer": "Write one whole number in plain digits, such as 1500000",
     "number": "Write one number in plain digits, such as 1234.56",
@@ -53,7 +53,8 @@ def spelled(cell: Any) -> str:
 
 def value_from(cell: Any, field: Field, habits: Habits, original: Any = None) -> Any:
     """None for an empty cell. `original` is what it held before. Raises `Rejected`."""
-    _check_is_whole(cell)
+    if not isinstance(cell, list):  # each item has its turn
+        _check_is_whole(cell)
     if isinstance(cell, str):
         cell = typed_text(cell, as_text(original), habits)
     if is_blank(cell) or cell == []:
@@ -150,7 +151,7 @@ def _parts(cell: Any, item: Field, original: Any) -> list[Any]:
         if item.kind in ("object", "list"):
             raise Rejected(
                 "this column holds a list as JSON, and the cell does not",
-                "Correct it in review.html or records.csv",
+                "Correct it on the list's own sheet of the workbook, or write it as JSON",
             )
     # An item that holds a semicolon of its own stays whole.
     whole = [

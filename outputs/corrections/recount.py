@@ -30,7 +30,7 @@ def recount(summary: Summary, job: Job, overlay: Overlay) -> None:
         filled.update(cells.keys())
         methods.update(cell.evidence[0].method for cell in cells.values())
         summary.cells_for_review += sum(cell.review is not None for cell in cells.values())
-        unfit += [each for each in corrections if not overlay.fits(each, source)]
+        unfit += [each for each in corrections if each.column != MARK and not overlay.fits(each, source)]
         overtaken += [each for each, _ in overlay.applying(source) if has_changed(each, source)]
     summary.cells_by_method = dict(methods.most_common())
     summary.filled = {column.path: filled[column.path] for column in job.columns}

@@ -14,7 +14,7 @@ from outputs.corrections.habits import Habits
 from outputs.corrections.saved import is_blank
 from outputs.corrections.sheet_dates import from_serial, moments_in
 from outputs.corrections.sheet_numbers import numbers_in, rounds_to, shows_number
-from outputs.values import as_text, utf8
+from outputs.values import as_lines, as_text, utf8
 
 DATED = ("date", "datetime", "time")
 ERROR = re.compile(r"#(?:[A-Z/0]{3,7}[!?]|N/A|NV|#{2,})|Err:\d{3}")
@@ -40,6 +40,8 @@ _TRUTHS = {
 def shows(cell: Any, value: Any, field: Field, habits: Habits) -> bool:
     text = as_text(value)
     if cell == text:
+        return True
+    if isinstance(value, list) and text.startswith("[") and _shows_lines(cell, value, habits):
         return True
     if is_blank(cell) or value is None:
         return is_blank(cell) and not tidied(text)
@@ -105,6 +107,14 @@ def _shows_moment(cell: Any, text: str, kind: str, habits: Habits) -> bool:
     for number in () if seen else numbers_in(cell):
         seen |= moments_in(from_serial(float(number.value), kind))
     return any(each.stands_for(meant) for meant in moments_in(text) for each in seen)
+
+
+def _shows_lines(cell: Any, value: list[Any], habits: Habits) -> bool:
+    """As the workbook's table has a list of objects. A lone number or date may have been converted."""
+    lines = as_lines(value)
+    if isinstance(cell, str) and _shows_text(cell, lines, habits):
+        return True
+    return habits.encoding is not None and not is_blank(cell) and _was_converted(cell, lines, habits)
 
 
 def _shows_json(cell: str, value: Any) -> bool:

@@ -1,6 +1,6 @@
 """A file of corrections, as far as it can be read without the records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +11,13 @@ class NoValue(NamedTuple):
     """A cell that shows an error, or a formula that was never worked out."""
 
     shown: str
+
+
+class SavedList(NamedTuple):
+    """One record's rows on the sheet of a list of objects, in the list's order."""
+
+    where: str
+    items: list[dict[str, Any]]  # each by the path of a column within the object
 
 
 class Header(NamedTuple):
@@ -53,6 +60,8 @@ class SavedTable:
     run_id: int | None = None  # these three are a workbook's properties
     intakes: int | None = None
     created: datetime | None = None
+    lists: dict[tuple[str, str], SavedList] = field(default_factory=dict)  # by a record's id and a column
+    unread_sheets: list[str] = field(default_factory=list)
 
 
 class Rejection(NamedTuple):

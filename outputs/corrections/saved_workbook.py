@@ -16,6 +16,7 @@ from harvest.corrections import MARK
 from harvest.errors import JobError
 from outputs.corrections.headings import ROWS_ABOVE_A_HEADER, Headings, rows_below
 from outputs.corrections.saved import NoValue, SavedTable, Sheet
+from outputs.corrections.saved_lists import read_lists
 from outputs.workbook.wording import SHEET_NAMES, Tab
 
 _EVIDENCE = (SHEET_NAMES[Tab.EVIDENCE]("en"), SHEET_NAMES[Tab.EVIDENCE]("ja"))
@@ -39,13 +40,18 @@ def read_workbook(body: bytes, headings: Headings) -> SavedTable | None:
 
 def _table(workbook: CalamineWorkbook, body: bytes, headings: Headings) -> SavedTable | None:
     table: SavedTable | None = None
+    list_sheets: dict[str, list[list[Any]]] = {}
     names = [each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     for name in names:
         if name != names[0] and name.rstrip(" 0123456789") in _EVIDENCE:
             continue  # it is many times the size of the table
         worksheet = workbook.get_sheet_by_name(name)
         found = headings.sheet(name, worksheet.to_python(skip_empty_area=False, nrows=ROWS_ABOVE_A_HEADER))
-        if not found or not _is_of_records(found[0], is_first=name == names[0]):
+        if not found or not _is_of_records(
+            found[0], is_first=name == names[0] and name not in headings.lists
+        ):
+            if name in headings.lists:
+                list_sheets[name] = worksheet.to_python(skip_empty_area=False)
             continue
         cells: list[list[Any]] = worksheet.to_python(skip_empty_area=False)
         _note_missing_values(cells, _markup(body, name))
@@ -54,6 +60,13 @@ def _table(workbook: CalamineWorkbook, body: bytes, headings: Headings) -> Saved
         else:
             table = SavedTable(rows_below(*found, cells))
     if table:
+        for name, cells in list_sheets.items():
+            _note_missing_values(cells, _markup(body, name))
+            column = headings.lists[name]
+            if (lists := read_lists(name, column, cells)) is None:
+                table.unread_sheets.append(name)
+            else:
+                table.lists |= {(record_id, column.path): each for record_id, each in lists.items()}
         with suppress(CalamineError):
             properties = workbook.workbook_properties
             table.created = properties.created

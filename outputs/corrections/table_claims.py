@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from harvest.corrections import MARK, Place, Taken
+from harvest.corrections import MARK, UNWANTED, Place, Taken
 from harvest.errors import JobError
 from harvest.ledger.archive import Archive, StoredRun
 from harvest.records import Record
@@ -27,7 +27,7 @@ def table_claims(
     sample = archive.records_among(runs[0].id, list(islice(matches.rows, _ROWS_SAMPLED)))
     columns = list({column.path: column for run in reversed(runs) for column in run.job.columns}.values())
     habits = habits_of(table, columns, [(matches.rows[record.id][0], record) for record in sample])
-    comparison = Comparison(matches.rows, columns, habits, history)
+    comparison = Comparison(matches.rows, columns, habits, history, table.lists)
 
     def compared(run: StoredRun) -> tuple[Claims, set[str]]:
         strangers = matches.rows.keys() - set(archive.record_ids(run.id))
@@ -54,7 +54,9 @@ def table_claims(
             f"It was compared with run {claims.run_id}, which it matches best. --from-run names another."
         )
     struck_out = {
-        place[0] for place, earlier in history.items() if place[1] == MARK and earlier[-1].correction.value
+        place[0]
+        for place, earlier in history.items()
+        if place[1] == MARK and earlier[-1].correction.value == UNWANTED
     }
     claims.notes += _notes(table, matches, len(claims.absent - struck_out - matches.rows.keys()))
     return claims
@@ -96,5 +98,7 @@ def _notes(table: SavedTable, matches: Matches, missing: int) -> Iterator[str]:
     if added := matches.added:
         count = plural(len(added), "row")
         yield f"Ignored {count} with no _id, such as row {added[0].number}: rows cannot be added."
+    for name in table.unread_sheets:
+        yield f'Ignored the sheet "{name}", which has lost a header: any edits there were not taken in.'
     if ignored := table.rows[0].sheet.ignored:
         yield f"Ignored the columns that are not the job's: {', '.join(ignored)}."

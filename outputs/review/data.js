@@ -1,14 +1,29 @@
 // Unpacks what parcels.py and packing.py wrote.
 
-const DOUBT = 1, INFERRED = 2, CORRECTED = 4, GAP = 8, CHANGED = 16;
+const DOUBT = 1, INFERRED = 2, CORRECTED = 4, GAP = 8, CHANGED = 16, CHECKED = 32;
 
 const parcels = (kind) => [...document.querySelectorAll(`script[data-kind="${kind}"]`)];
 
-async function unpack(parcel) {
-  const binary = atob(parcel.textContent);
+function bytesOf(binary) {
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
+
+async function unpack(parcel) {
+  const bytes = Uint8Array.fromBase64?.(parcel.textContent) ?? bytesOf(atob(parcel.textContent));
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+/** A list of objects for people to read, as the workbook has it. */
+function asLines(json) {
+  const leaves = (value) => (value instanceof Object ? Object.values(value).flatMap(leaves) : [value ?? ""]);
+  try {
+    const items = JSON.parse(json, (_, value, exact) => (typeof value === "number" && exact?.source) || value);
+    return items.map((item) => leaves(item).filter((leaf) => leaf !== "").join(" · ") || "—").join("\n");
+  } catch {
+    return json;
+  }
 }
 
 class Table {
@@ -22,6 +37,7 @@ class Table {
     const holders = [...parcels("rows"), ...parcels("unwanted")];
     const contents = await Promise.all(holders.map(unpack));
     holders.forEach((holder, at) => table.#addRows(holder, contents[at]));
+    for (const id of table.wanted) if (table.byId.has(id)) table.byId.get(id).mark = "wanted";
     for (const changes of await Promise.all(parcels("changes").map(unpack))) {
       for (const change of changes) table.#addChange(change);
     }

@@ -37,7 +37,9 @@ class Edits extends EventTarget {
 
   /** An edited cell is no longer a doubt or a gap. */
   flags(row, at) {
-    return this.of(row, at) ? CORRECTED | (row.flags[at] & CHANGED) : row.flags[at] ?? 0;
+    const edit = this.of(row, at), flags = row.flags[at] ?? 0;
+    if (edit?.confirms) return (flags & ~DOUBT) | (flags & CORRECTED ? 0 : CHECKED);
+    return edit ? CORRECTED | (flags & CHANGED) : flags;
   }
 
   setText(row, at, text, value = text || null) {
@@ -45,7 +47,7 @@ class Edits extends EventTarget {
     this.#change(row, this.#table.columns[at].path, text === was ? undefined : { value, text, was });
   }
 
-  /** Stating a correction again settles the doubt that a change at its source raised. */
+  /** Stating a value again settles the doubt about it. */
   confirm(row, at) {
     const text = row.texts[at];
     this.#change(row, this.#table.columns[at].path, { value: text, text, was: text, confirms: true });

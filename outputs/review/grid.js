@@ -66,6 +66,7 @@ class Grid extends EventTarget {
 
   /** A value as the table shows it. */
   shown(text, at) {
+    if (this.#table.columns[at].kind === "json") return asLines(text);
     return this.#grouped[at] ? text.replace(/^-?\d+(?=\.\d+$|$)/, (digits) => counted(BigInt(digits))) : text;
   }
 

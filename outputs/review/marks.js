@@ -1,11 +1,12 @@
 // Each state has a sign and a name as well as a colour.
 
 const SIGNS = {
-  doubt: "?", gap: "!", corrected: "✎", changed: "Δ", inferred: "≈",
+  doubt: "?", gap: "!", corrected: "✎", changed: "Δ", inferred: "≈", checked: "✓",
   added: "+", removed: "−", wanted: "★", unwanted: "✕",
 };
 const STATE_OF_FLAG = [
-  [DOUBT, "doubt"], [GAP, "gap"], [CORRECTED, "corrected"], [CHANGED, "changed"], [INFERRED, "inferred"],
+  [DOUBT, "doubt"], [GAP, "gap"], [CORRECTED, "corrected"], [CHECKED, "checked"],
+  [CHANGED, "changed"], [INFERRED, "inferred"],
 ];
 
 const cellStates = (flags) => STATE_OF_FLAG.filter(([flag]) => flags & flag).map(([, state]) => state);

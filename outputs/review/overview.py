@@ -25,8 +25,8 @@ def overview(result: Result, language: Language) -> dict[str, str]:
             _fill(title, summary.filled.get(column, 0), summary.records)
             for column, title in words.headers(job).items()
         ],
-        "failures": [_noted(each.url, each.reason) for each in summary.failures],
-        "warnings": list(map(escape, summary.warnings)),
+        "failures": [_noted(each.url, words.gap_detail(each.reason, language)) for each in summary.failures],
+        "warnings": [escape(words.warning(each, language)) for each in summary.warnings],
     }
     troubles = [
         f"{say[name]} ({len(sections[name]):,})" for name in ("failures", "warnings") if sections[name]

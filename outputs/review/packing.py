@@ -6,7 +6,7 @@ from typing import Any
 
 from harvest.changes import Change
 from harvest.job import Job, Language
-from harvest.records import Cell, Record
+from harvest.records import Cell, Gap, Record
 from outputs import words
 from outputs.json_text import json_line
 from outputs.values import as_text
@@ -34,7 +34,7 @@ class Packer:
                 gap = record.gaps.get(column)
                 texts.append("")
                 flags.append(_GAP if gap or column in self._wanted else 0)
-                proofs.append(gap and {"gap": gap.reason, "detail": gap.detail, "tried": gap.tried})
+                proofs.append(gap and self._gap(gap))
                 continue
             value, sources = cell.value, _sources(cell, url)
             flag = _FLAG_OF_METHOD.get(sources[0][3], 0) if sources else 0
@@ -47,6 +47,9 @@ class Packer:
         values = () if change.kind == "added" else change.values
         old = {self._places[each.column]: as_text(each.old) for each in values if each.column in self._places}
         return change.record_id, change.kind, change.url, old, change.last_seen
+
+    def _gap(self, gap: Gap) -> Mapping[str, Any]:
+        return {"gap": gap.reason, "detail": words.gap_detail(gap.detail, self._language), "tried": gap.tried}
 
     def _disputed(self, cell: Cell, column: str, url: str) -> Mapping[str, Any]:
         return {

@@ -82,6 +82,8 @@ _PHRASES = {
     "source_value": ("What the source says", "出典の値"),
     "adopt": ("Use this value", "この値を使う"),
     "keep": ("Keep the correction", "修正した値のままにする"),
+    "right": ("This value is right", "この値で正しい"),
+    "checked": ("Checked", "確認済み"),
     "old": ("Before this run", "前回の値"),
     "harvested": ("Before your edit", "編集前の値"),
     "revert": ("Put it back", "この値に戻す"),

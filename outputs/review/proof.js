@@ -36,11 +36,11 @@ class ProofText {
   }
 
   #doubt(row, at, doubt) {
-    const keep = button(this.#table.say("keep"), () => {
+    const keep = button(this.#table.say(row.flags[at] & CORRECTED ? "keep" : "right"), () => {
       this.#edits.confirm(row, at);
       this.#grid.focus();
     });
-    return element("div", { class: "notice warn" }, element("p", {}, doubt), row.flags[at] & CORRECTED && keep);
+    return element("div", { class: "notice warn" }, element("p", {}, doubt), keep);
   }
 
   #removal(row) {

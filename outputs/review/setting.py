@@ -20,6 +20,7 @@ def setting(result: Result, language: Language, left_out: Mapping[str, int]) -> 
         # Browsers give all local files one store, so a page's edits are kept under this name.
         "key": digest([each.url for each in job.start], result.run_id, result.summary.started_at),
         "columns": [_column(column, titles[column.path]) for column in job.columns],
+        "wanted": sorted(result.wanted),
         "leftOut": left_out,
         "phrases": phrases(language),
         "methods": {each: words.method_name(each, language) for each in get_args(Method)},

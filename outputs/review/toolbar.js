@@ -8,6 +8,7 @@ const FILTERS = {
   inferred: ["inferred", INFERRED],
   changes: ["changed", CHANGED],
   corrections: ["corrected", CORRECTED],
+  wanted: ["wanted", 0],
   unwanted: ["unwanted", 0],
 };
 const ALWAYS_OFFERED = ["all", "doubts", "gaps"];

@@ -31,6 +31,7 @@ class View {
       inferred: (row) => row.number > 0 && has(row, INFERRED),
       changes: (row) => Boolean(row.change),
       corrections: (row) => edits.touches(row) || has(row, CORRECTED),
+      wanted: (row) => edits.mark(row) === "wanted",
       unwanted: (row) => edits.mark(row) === "unwanted",
     };
     this.update();

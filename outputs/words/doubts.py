@@ -1,37 +1,86 @@
-"""The reasons to check a cell. The ledger holds them in English, so they are recognised by their wording."""
+"""Doubts, gaps, failures and warnings. The ledger holds them in English, so they are known by their wording.
+
+In the tables' English, `{}` is any text, `{word}` one word or address, `{words}` plain words, `{count}` a
+number with its noun, and `{ours}` more of our own wording. Wording that is not known passes through.
+"""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from harvest.job import Language
-from outputs.words.japanese_doubts import DOUBTS, GAP_DETAILS, PARTS
 
-_NEXT_PART = re.compile(r"; (?!add its host)")
+_SLOT = re.compile(r"\{(\w*)\}")
+_PATTERNS = {
+    "": "(.*?)",
+    "ours": "(.*?)",
+    "word": r"(\S+)",
+    "words": r"([A-Za-z' -]+)",
+    "count": r"([\d,]+) \w+",
+}
+_DEEPEST = 4
 
 
 def doubt(review_text: str, language: Language) -> str:
-    """Wording that is not known passes through."""
+    """A `Cell.review`."""
     return _in_japanese(review_text) if language == "ja" and review_text else review_text
 
 
+def warning(sentence: str, language: Language) -> str:
+    """One of a summary's warnings or reasons."""
+    return doubt(sentence, language)
+
+
 def gap_detail(detail: str, language: Language) -> str:
-    """A `Gap.detail`, part by part."""
-    if language != "ja" or not detail:
-        return detail
-    return "; ".join(map(_in_japanese, _NEXT_PART.split(detail)))
+    """A `Gap.detail` or a failure's reason."""
+    return _part_by_part(detail) if language == "ja" and detail else detail
+
+
+def _part_by_part(text: str, depth: int = 0) -> str:
+    parts = list(_parts(text))
+    translated = [_in_japanese(part, depth) for part in parts]
+    return text if translated == parts else " ／ ".join(translated)
+
+
+def _parts(text: str) -> Iterator[str]:
+    """A semicolon within quotation marks is the source's."""
+    part = ""
+    for piece in text.split("; "):
+        part = f"{part}; {piece}" if part else piece
+        if part.count('"') % 2 == 0:
+            yield part
+            part = ""
+    if part:
+        yield part
 
 
 @lru_cache(maxsize=1024)
-def _in_japanese(text: str) -> str:
-    for pattern, japanese in _patterns():
-        if match := pattern.fullmatch(text):
-            return japanese.format(*(PARTS.get(part, part) for part in match.groups()))
+def _in_japanese(text: str, depth: int = 0) -> str:
+    for telltale, english, japanese in _wordings() if depth < _DEEPEST else ():
+        if telltale in text and (match := _pattern(english).fullmatch(text)):
+            slots = zip(_SLOT.findall(english), match.groups(), strict=True)
+            return japanese.format(
+                *(_part_by_part(part, depth + 1) if kind == "ours" else part for kind, part in slots)
+            )
     return text
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], str]]:
+def _wordings() -> list[tuple[str, str, str]]:
+    """Each with its longest fixed part, so that only the patterns which may match are compiled."""
+    from outputs.words.japanese_doubts import DOUBTS
+    from outputs.words.japanese_troubles import TROUBLES
+    from outputs.words.japanese_warnings import WARNINGS
+
     return [
-        (re.compile("(.*?)".join(map(re.escape, english.split("{}"))), re.DOTALL), japanese)
-        for english, japanese in (DOUBTS | GAP_DETAILS).items()
+        (max(_SLOT.split(english)[::2], key=len), english, japanese)
+        for english, japanese in (WARNINGS | DOUBTS | TROUBLES).items()
     ]
+
+
+@cache
+def _pattern(english: str) -> re.Pattern[str]:
+    pieces = enumerate(_SLOT.split(english))
+    return re.compile(
+        "".join(_PATTERNS[each] if at % 2 else re.escape(each) for at, each in pieces), re.DOTALL
+    )

@@ -1,14 +1,16 @@
-"""Each `Cell.review` sentence in Japanese. `{}` is a part that varies, and the first match wins."""
+"""Each `Cell.review` sentence in Japanese. The first match wins; `doubts.py` explains the braces."""
 
 _WEAK = "内蔵のAIは取り違えることがよくあります。"
 _OVERTAKEN = "このセルを修正した後に、出典の内容が変わりました。"
 
 DOUBTS = {
     # Corrections
-    "The source has changed since this cell was corrected: it now gives {}. Emptied by a {}": (
+    "The source has changed since this cell was corrected: it now gives {ours}. Emptied by a {}": (
         _OVERTAKEN + "現在は{}です。セルは修正により空欄にしてあります。"
     ),
-    "The source has changed since this cell was corrected: it now gives {}.": (_OVERTAKEN + "現在は{}です。"),
+    "The source has changed since this cell was corrected: it now gives {ours}.": (
+        _OVERTAKEN + "現在は{}です。"
+    ),
     "The source has changed since this cell was corrected{}": _OVERTAKEN,
     # Reading
     "The page cuts this text short.": "ページ上で文が途中までしか表示されていません。",
@@ -34,7 +36,7 @@ DOUBTS = {
     "No label confirms it as {}, and the embedded model often chooses wrongly.": (
         "この値が {} だと裏付ける項目名がありません。" + _WEAK
     ),
-    "A part was left out: {}.": "一部を除外しました（{}）。",
+    "A part was left out: {ours}.": "一部を除外しました（{}）。",
     "The page lists more items than the model gave.": "ページには、AIが挙げたよりも多くの項目があります。",
     "As a whole, the schema does not allow it: {}.": "行全体として、項目の定義に合いません（{}）。",
     # Rules
@@ -123,26 +125,3 @@ DOUBTS = {
     'the word "at" was read as @': "「at」を @ として読みました。",
     "the text holds {} addresses; the first was taken": "アドレスが{}個あり、最初のものを採りました。",
 }
-
-GAP_DETAILS = {
-    "Emptied by a correction in {}. The source gives {}.": "{} の修正で空欄にしました。出典では{}です。",
-    "the run stopped before this record was finished": "この行を調べ終える前に実行が止まりました",
-    "the linked page is about something else": "リンク先は別の内容のページでした",
-    "its page is shared, and only its own part counts": "共通のページのため、この案件の部分だけを読みました",
-    "of {}, only the part about this record was read": "{} は、この案件の部分だけを読みました",
-    "its page is on another site, whose links are followed only under `allow`": (
-        "別のサイトのページのため、その先のリンクは開いていません"
-    ),
-    "{} is on another site; add its host to `allow`": "{} は別のサイトのため、開いていません",
-    "{} was not opened, as a sample or another round": "{} は記入例か別の回のものとみて、開いていません",
-    "{} was not used, because {}": "{} は使いませんでした（{}）",
-    "links were left after gaps.steps ({})": "開くページ数の上限（{}）に達し、未確認のリンクが残りました",
-    "links were left beyond gaps.depth ({})": "たどる深さの上限（{}）より先のリンクは開いていません",
-    "links were not opened, since such links never gave it for other records": (
-        "ほかの案件で値が見つからなかった種類のリンクは開いていません"
-    ),
-    "the schema does not allow it: {}": "項目の定義に合いません（{}）",
-}
-
-# Varying parts that are our own words too.
-PARTS = {"nothing": "記載なし"}

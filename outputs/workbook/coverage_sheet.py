@@ -5,7 +5,7 @@ from typing import Any
 
 from harvest.job import Language
 from harvest.summary import Listing, Summary
-from outputs.words import stop_name, verdict
+from outputs.words import gap_detail, stop_name, verdict, warning
 from outputs.words.phrase import Phrase
 from outputs.workbook.book import Book
 from outputs.workbook.links import link_to
@@ -18,8 +18,8 @@ _MOST_LISTED = 50_000
 
 _LISTS = Phrase("The lists that were read", "読んだ一覧")
 _FAILURES = Phrase("Pages that could not be fetched or read", "取得または読み取りができなかったページ")
-_REASONS = Phrase("Reasons, for whoever runs the job", "判定の理由（実行担当者向け、英語）")
-_WARNINGS = Phrase("Warnings, for whoever runs the job", "警告（実行担当者向け、英語）")
+_REASONS = Phrase("Reasons, for whoever runs the job", "判定の理由（実行担当者向け）")
+_WARNINGS = Phrase("Warnings, for whoever runs the job", "警告（実行担当者向け）")
 _NOT_STATED = Phrase("not stated", "記載なし")
 _ABOUT = Phrase("about {total:,}", "約{total:,}")
 _MORE = Phrase("{n:,} more [is|are] in summary.json.", "残りの{n:,}件は summary.json にあります。")
@@ -36,13 +36,15 @@ def write_coverage(book: Book, summary: Summary) -> None:
     if summary.failures:
         page.heading(_FAILURES(language))
     for failure in summary.failures[:_MOST_LISTED]:
-        page.row([link_to(failure.url), failure.reason], ["body", "value"], spreads=True)
+        page.row(
+            [link_to(failure.url), gap_detail(failure.reason, language)], ["body", "value"], spreads=True
+        )
     _say_more(page, summary.failures, language)
     for heading, lines in ((_REASONS, summary.reasons), (_WARNINGS, summary.warnings)):
         if lines:
             page.heading(heading(language))
         for line in lines[:_MOST_LISTED]:
-            page.line(line)
+            page.line(warning(line, language))
         _say_more(page, lines, language)
     page.grid.worksheet.set_landscape()
     page.close()

@@ -5,12 +5,13 @@ from typing import get_args
 
 from harvest.job import Job
 from harvest.records import Cell, Method, Record
-from outputs.values import as_text
+from outputs.values import as_lines, as_text
 from outputs.words import doubt, headers, method_name
 from outputs.workbook import wording
 from outputs.workbook.book import Book
 from outputs.workbook.grid import LONGEST_IN_TEXT_FORMAT, TEXT
 from outputs.workbook.links import Link, link_to
+from outputs.workbook.list_sheets import holds_objects
 from outputs.workbook.markup import lines_needed, plain_texts
 from outputs.workbook.sheet import MARGIN, Column, Sheet, row_height
 from outputs.workbook.wording import SHEET_NAMES, Tab, column_headers
@@ -40,6 +41,7 @@ class EvidenceSheet:
     def __init__(self, book: Book, job: Job) -> None:
         language = self._language = book.language
         self._book, self._headers = book, headers(job)
+        self._lists = {column.path for column in job.columns if holds_objects(column)}
         self._methods = {method: method_name(method, language) for method in get_args(Method)}
         columns = [
             Column(header, look, TEXT, width, width)
@@ -59,7 +61,9 @@ class EvidenceSheet:
             cell = record.cells.get(path)
             if cell is None or cell.value is None:
                 continue
-            value = cell.value if type(cell.value) is str else as_text(cell.value)
+            value = cell.value
+            if type(value) is not str:
+                value = as_lines(value) if path in self._lists else as_text(value)
             if cell.review or cell.rivals:
                 doubted[len(texts)] = cell
             for part in cell.evidence:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from harvest.fields import Field, columns, fields_of
+from harvest.job import Language
 from outputs.values import utf8, value_at
 from outputs.workbook.book import Book
 from outputs.workbook.sheet import Column
@@ -21,13 +22,17 @@ def holds_objects(column: Field) -> bool:
     return bool(column.item and list(columns(column.item.children)))
 
 
+def item_columns(column: Field) -> list[Field]:
+    return list(columns(fields_of(column.schema["items"])))
+
+
 class ListSheet:
     def __init__(self, book: Book, column: Field, header: str) -> None:
         self._path = column.path
-        self._fields = list(columns(fields_of(column.schema["items"])))
+        self._fields = item_columns(column)
         record, number = column_headers(("record", "no."), book.language)
         before, after = (Column(record), Column(number, "figure", "0")), (Column("_id", "quiet"),)
-        self._table = Table(book, _sheet_name(header, book), Tab.LISTS, self._fields, after, before)
+        self._table = Table(book, sheet_name(header, book.language), Tab.LISTS, self._fields, after, before)
 
     def add(self, row: Mapping[str, Any], name: str) -> None:
         for number, item in enumerate(value_at(row, self._path) or (), 1):
@@ -39,8 +44,8 @@ class ListSheet:
         self._table.close()
 
 
-def _sheet_name(header: str, book: Book) -> str:
+def sheet_name(header: str, language: Language) -> str:
     name = " ".join(_NOT_IN_A_SHEET_NAME.sub(" ", utf8(header).decode()).split())[:_LONGEST_NAME].strip()
-    taken = {"", "history", *(phrase(book.language).casefold() for phrase in SHEET_NAMES.values())}
+    taken = {"", "history", *(phrase(language).casefold() for phrase in SHEET_NAMES.values())}
     # "Records 2" would pass for the rest of the table. Excel keeps "History" for itself.
     return f"({name})" if name.casefold().rstrip(" 0123456789") in taken else name

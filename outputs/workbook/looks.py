@@ -39,14 +39,14 @@ _STATUS_TINTS: dict[Status, str] = {
 LOOKS: dict[str, dict[str, Any]] = {
     "body": _WRAPPED,
     "left": _WRAPPED | {"align": "left"},
-    "figure": {"align": "right"},
+    "figure": {"align": "right", "indent": 1},  # clear of the next column's text
     "address": {"font_color": "#0B5CAD", "underline": 1},
     "quiet": _WRAPPED | {"font_color": "#5F6B76"},
     "label": {},
     "line": {"font_color": "#5F6B76"},
     "header": _HEADER,
     "figure header": _HEADER | {"align": "right", "indent": 2},  # clear of the filter's button
-    "figure title": _HEADER | {"align": "right"},
+    "figure title": _HEADER | {"align": "right", "indent": 1},
     "value title": _HEADER | {"align": "left", "indent": 1},
     "title": _WRAPPED | {"bold": True, "font_size": 18, "font_color": ACCENT, "valign": "vcenter"},
     "heading": {"bold": True, "font_size": 12, "font_color": ACCENT, "bottom": 2, "bottom_color": ACCENT},

@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from harvest.fields import required_columns
+from harvest.job import Job
 from harvest.records import Cell, Record
 from outputs.change_wording import clipped
 from outputs.result import Result
-from outputs.values import as_text, value_at
+from outputs.values import as_lines, as_text, value_at
 from outputs.words import doubt, gap_reason, method_name
 from outputs.words.doubts import gap_detail
 from outputs.workbook import wording
 from outputs.workbook.book import Book
 from outputs.workbook.changes_sheet import Changed
 from outputs.workbook.links import Link, link_to
+from outputs.workbook.list_sheets import holds_objects
 from outputs.workbook.looks import MISSING_BORDER
 from outputs.workbook.sheet import Column, Sheet
 from outputs.workbook.table import Marking, Table
@@ -33,6 +35,7 @@ class RecordsSheet:
         self.marks: Counter[str] = Counter()
         self._book, self._language, self._changed = book, book.language, changed
         self._places = {column.path: place for place, column in enumerate(job.columns)}
+        self._wanted, self._lists = result.wanted, _places_of_lists(job)
         self._required = {path: self._places[path] for path in required_columns(job.fields)}
         name, after = SHEET_NAMES[Tab.RECORDS](book.language), (*IDENTITY, _MARK)
         self._table = Table(book, name, Tab.RECORDS, job.columns, after, (), result.summary.records)
@@ -46,7 +49,9 @@ class RecordsSheet:
         for marking in markings.values():
             self.marks[marking.mark] += 1
         values += (Link(record.id, evidence_range) if evidence_range else record.id, link_to(record.url))
-        self._table.add(values, markings)
+        if record.id in self._wanted:
+            values.append(wording.WANTED(self._language))
+        self._table.add(_readable(values, self._lists), markings)
 
     def close(self) -> None:
         self._table.close()
@@ -101,17 +106,28 @@ class RecordsSheet:
 
 def write_unwanted(book: Book, result: Result) -> None:
     """The sheet exists only if there is such a row."""
-    job, table = result.job, None
+    job, table, lists = result.job, None, _places_of_lists(result.job)
     for record in result.unwanted():
         name = SHEET_NAMES[Tab.UNWANTED](book.language)
         table = table or Table(book, name, Tab.UNWANTED, job.columns, (*IDENTITY, _MARK))
         row = record.row(job.fields)
-        values = [value_at(row, column.path) for column in job.columns]
+        values = _readable([value_at(row, column.path) for column in job.columns], lists)
         table.add([*values, record.id, link_to(record.url), wording.UNWANTED(book.language)], {})
     if table:
         table.sheet.printed_columns = len(job.columns)
         table.close()
         _offer_marks(table.sheet)
+
+
+def _places_of_lists(job: Job) -> list[int]:
+    return [place for place, column in enumerate(job.columns) if holds_objects(column)]
+
+
+def _readable(values: list[Any], lists: list[int]) -> list[Any]:
+    for place in lists:
+        if isinstance(values[place], list):
+            values[place] = as_lines(values[place])
+    return values
 
 
 def _offer_marks(sheet: Sheet) -> None:

@@ -109,7 +109,8 @@ class Sheet:
     def _widen(self, place: int, text: str) -> int:
         """The lines that the text takes, once its column is as wide as it may be."""
         column = self.columns[place]
-        room = max(self._rooms[place], min(text_width(text), column.widest - MARGIN))
+        longest = max(map(text_width, text.split("\n"))) if "\n" in text else text_width(text)
+        room = max(self._rooms[place], min(longest, column.widest - MARGIN))
         self._rooms[place] = room
         return lines_needed(text, room) if "text_wrap" in LOOKS[column.look] else 1
 
@@ -120,5 +121,5 @@ def _as_shown(value: Any, number: str) -> str:
     if kind is Link:
         return str(value.text)
     if kind in (int, float):
-        return f"{value:,}{number.partition('.')[2]} "
+        return f"{value:,}{number.partition('.')[2]}  "
     return f"{MOMENT_FORMATS[kind]} " if kind in MOMENT_FORMATS else as_text(value)

@@ -78,8 +78,8 @@ STEPS = (
     (
         Phrase("Correct a value", "値を直す"),
         Phrase(
-            "Type over it in Records. Leave _id as it is.",
-            "「データ」シートで上書きします。_id は変えないでください。",
+            "Type over it in Records, or in its list's own sheet. Leave _id as it is.",
+            "「データ」シート（複数行の項目はその項目のシート）で上書きします。_id は変えないでください。",
         ),
     ),
     (

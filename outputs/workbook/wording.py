@@ -81,8 +81,8 @@ ID_NOTE = Phrase(
     "色の意味は「概要」シートにあります。",
 )
 MARK_NOTE = Phrase(
-    "Choose “unwanted” for a row that should be left out, or “wanted” for one that should come back.",
-    "除きたい行は「不要」、戻したい行は「必要」を選んでください。",
+    "Choose “unwanted” for a row that should be left out, or “wanted” for one to keep or bring back.",
+    "除きたい行は「不要」、残したい行や戻したい行は「必要」を選んでください。",
 )
 NO_CHANGES = Phrase("Nothing has changed.", "変更はありません。")
 FIRST_RUN = Phrase("There is no earlier run to compare with.", "比較できる過去の実行はありません。")

@@ -60,14 +60,20 @@ class Desk:
         self.out.mkdir(exist_ok=True)
         self.said = ""
 
-    def run(self, records=GRANTS, status="complete", properties=PROPERTIES, method="model", **keys):
+    def run(
+        self, records=GRANTS, status="complete", properties=PROPERTIES, method="model", doubts=(), **keys
+    ):
         url = "https://grants.example/list"
         job = Job(start=[{"url": url}], schema={"type": "object", "properties": properties}, **keys)
         started_at = datetime.now(UTC).isoformat(timespec="seconds")
         ledger = Ledger(self.out, job, started_at)
         for row, (record_id, values) in enumerate(records.items()):
             cells = {
-                column: Cell(value, (Evidence(str(value), url, f"//tr[{row + 1}]", method),))
+                column: Cell(
+                    value,
+                    (Evidence(str(value), url, f"//tr[{row + 1}]", method),),
+                    dict(doubts).get((record_id, column)),
+                )
                 for column, value in values.items()
                 if value is not None
             }
@@ -78,6 +84,8 @@ class Desk:
             ledger.entries.name(Position(0, 0, row), record_id)
         listing = Listing(url, 1, len(records), stated_total=len(records), stop="last_page")
         ledger.end_run(Summary(status, len(records), listings=[listing], started_at=started_at), True)
+        if job.history.runs:
+            ledger.prune(job.history.runs)
         ledger.close()
         return self
 

@@ -130,7 +130,7 @@ def test_a_full_disk_is_explained_and_leaves_whole_files(tmp_path, monkeypatch, 
 
 def test_what_a_killed_run_left_is_cleared(tmp_path):
     (tmp_path / ".writing-old").mkdir()
-    os.utime(tmp_path / ".writing-old", (0, 0))
+    (tmp_path / ".writing-old" / "records.csv").touch()
     write(tmp_path, job(name=TEXT))
     assert listed(tmp_path) == set(FILES)
 

@@ -1,14 +1,25 @@
-import ast
-from pathlib import Path
+import re
 from typing import get_args
 
 import pytest
 
-from harvest.records import GapReason, Method
+from harvest.records import Gap, GapReason, Method, Record
 from harvest.stops import Stop
 from harvest.summary import Failure, Listing, Summary
-from outputs.words import doubt, gap_reason, headers, language_of, method_name, stop_name, verdict
-from tests.outputs.writing import TEXT, URL, job
+from outputs.words import (
+    doubt,
+    gap_detail,
+    gap_reason,
+    headers,
+    language_of,
+    method_name,
+    stop_name,
+    verdict,
+    warning,
+)
+from tests.outputs.sentences import DOUBT_NAMES, DOUBTING, sentences_in
+from tests.outputs.writing import TEXT, URL, job, said, write
+from tests.review.reviewing import unpacked
 
 
 @pytest.mark.parametrize(
@@ -88,16 +99,41 @@ def test_doubts_keep_their_varying_parts_and_unknown_ones_pass_through():
     assert doubt(overtaken, "ja").endswith("現在は記載なしです。")
 
 
-def test_the_fixed_doubts_in_the_source_all_have_japanese():
-    found = []
-    for path in (Path(__file__).parents[2] / "extraction").rglob("*.py"):
-        text = path.read_text("utf-8")
-        for node in ast.walk(ast.parse(text)) if "doubt" in text or "review" in text else ():
-            names = [
-                getattr(node, "arg", None),
-                *(getattr(each, "id", None) for each in getattr(node, "targets", ())),
-            ]
-            if {"doubt", "review"} & set(names) and isinstance(getattr(node, "value", None), ast.Constant):
-                found.append(node.value.value)
-    assert len(set(found)) > 8
-    assert [text for text in found if text and doubt(text, "ja") == text] == []
+def test_every_doubt_in_the_source_has_japanese():
+    found = sentences_in(DOUBTING, DOUBT_NAMES)
+    assert len(found) > 40
+    assert [each for each in found if all(doubt(text, "ja") == text for text in each)] == []
+
+
+def test_the_failures_and_warnings_of_ordinary_runs_have_japanese():
+    files = [f"pipelines/{name}.py" for name in ("conclusion", "revision")] + ["outputs/publishing.py"]
+    found = sentences_in(files, re.compile("warn")) | sentences_in(
+        ["pipelines/fetch_failures.py"], re.compile("_[A-Z]+$")
+    )
+    assert len(found) > 20
+    assert [each for each in found if all(warning(text, "ja") == text for text in each)] == []
+
+
+def test_a_detail_is_translated_part_by_part_and_the_sources_words_are_left():
+    detail = f'{URL}: HTTP 404 Not Found; no number in "a; nothing"; something new'
+    assert gap_detail(detail, "ja").split(" ／ ") == [
+        f"{URL} ：ページが見つかりません（HTTP 404）",
+        "「a; nothing」に数値がありません",
+        "something new",
+    ]
+
+
+def test_a_japanese_analyst_meets_no_english_in_gaps_failures_or_warnings(tmp_path):
+    reason, rejected = (
+        "HTTP 503 Service Unavailable",
+        '`数`: 2 values rejected, such as: no number in "未定".',
+    )
+    summary = Summary(
+        "incomplete", 1, ["1 page could not be fetched or read."], [], [Failure(URL, reason)], [rejected]
+    )
+    write(tmp_path, job(数=TEXT), Record(URL, {}, {"数": Gap("unreadable", reason)}, "r"), summary=summary)
+    pages = [(tmp_path / name).read_text("utf-8") for name in ("summary.md", "review.html")]
+    for text in (*pages, said(tmp_path, "取得状況")):
+        assert "一時的に利用できません" in text and "「未定」に数値がありません" in text
+        assert "could not be fetched" not in text
+    assert "一時的に" in str(unpacked(tmp_path / "review.html", "proofs"))

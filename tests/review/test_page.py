@@ -145,7 +145,7 @@ def test_corrections_are_made_by_keyboard_undone_kept_across_a_reload_and_saved(
     page.keyboard.type("2026-02-30")
     press(page, "Enter")
     expect(page.locator("#hint")).to_contain_text("Enter a real date")
-    press(page, "Escape Tab Tab")
+    press(page, "Escape Tab Tab Tab")
     expect(page.get_by_role("button", name="Use this value")).to_be_focused()
     press(page, "Enter n")
     expect(page.locator("#proof h2")).to_have_text("foods")
@@ -177,6 +177,14 @@ def test_corrections_are_made_by_keyboard_undone_kept_across_a_reload_and_saved(
     ]
     page.reload()
     assert warnings == ["beforeunload"]
+
+
+def test_a_doubted_cell_can_be_found_right(show):
+    page = show()
+    at(page, 0, 1).click()
+    page.get_by_role("button", name="This value is right").click()
+    expect(at(page, 0, 1)).to_have_text("2026-05-02✓ (Checked)")
+    assert saved(page) == [("wren", "seen", "2026-05-02")]
 
 
 def test_a_draft_is_kept_on_leaving_and_edits_that_were_taken_in_are_not_offered_again(show, tmp_path):
