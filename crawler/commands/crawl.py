@@ -51,6 +51,7 @@ class Command(crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process and self._invocation
+        logging.raiseExceptions = False  # on a full disk, each line of the log would print a traceback
         for name in _TALKATIVE_LIBRARIES:
             logging.getLogger(name).setLevel(logging.WARNING)
         crawler = self.crawler_process.create_crawler("harvest")

@@ -46,6 +46,8 @@ class HarvestSpider(Spider):
     async def start(self) -> AsyncIterator[Item]:
         run = self.run
         timer = None
+        if (feeder := asyncio.current_task()) and (slot := self.crawler.engine.scraper.slot):
+            feeder.add_done_callback(lambda _: _close_once_idle(slot, self))
         if minutes := run.job.budget.minutes:
             timer = asyncio.get_running_loop().call_later(
                 60 * minutes - run.seconds, run.brake.pull, "budget", out_of_time(minutes), 0
@@ -55,8 +57,6 @@ class HarvestSpider(Spider):
                 yield item
         except (asyncio.CancelledError, GeneratorExit):  # the engine is stopping
             run.brake.pull("signal", INTERRUPTED, grace=1)
-            if slot := self.crawler.engine.scraper.slot:
-                _close_once_idle(slot, self)
             raise
         if timer:
             timer.cancel()

@@ -72,6 +72,8 @@ class Arena:
             party.plan(seed, share, lasting, self._count_down)
         for blow in blows:
             self._interrupt(trial, blow, chance)
+            if trial.lies:
+                return trial
         outcome = self.run()
         trial.faults = self.site.count + self.model.count
         trial.lies += lies_of(outcome, self.clean, self.site.struck, bool(self.model.struck))
@@ -81,7 +83,7 @@ class Arena:
         trial.paid_again = self.model.answered.total() - len(self.model.answered)
         if trial.paid_again > _MODEL_CONCURRENCY * len(trial.blows):
             trial.lies.append(f"{trial.paid_again} replies were paid for again, more than were in flight")
-        if not trial.is_equal:
+        if not trial.is_equal and not trial.lies:
             self._heal(trial)
         return trial
 
