@@ -47,7 +47,8 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder for the outputs of trials that go wrong")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.runs)
-    by_kind = {name: own for name in KINDS if (own := [seed for seed in seeds if kind_for(seed) == name])}
+    slowest_first = reversed(KINDS)
+    by_kind = {name: own for name in slowest_first if (own := [seed for seed in seeds if kind_for(seed) == name])}
     with ProcessPoolExecutor(options.jobs) as pool:
         played = pool.map(partial(play, keep=options.keep), by_kind, by_kind.values())
         trials = [trial for some in played for trial in some]
