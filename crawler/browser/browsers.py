@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 
 from crawler.browser.executable import NoBrowser
 from crawler.browser.shells import is_script_shell
+from crawler.paging import Step
 from crawler.walking.host import Host
 from crawler.walking.lists import ListChooser
 from crawler.walking.trail import Trail
@@ -78,4 +79,6 @@ class _StartBrowsing:
             self._host.warn(f"A browser was tried on {url}, in vain: {failure.reason}.")
             return None
         self._host.fail(failure.url, failure.reason)
+        if failure.may_pass:  # the list is walked again at the end
+            self._host.distrust(Step(failure.url), failure.reason, may_pass=True)
         return failure.stop

@@ -11,6 +11,7 @@ from crawler.transport.limits import IS_FOR_THE_BROWSER
 from crawler.transport.permits import ASKED_BY
 from extraction.documents.page import Page
 from harvest.urls import host_of
+from pipelines.fetch_failures import is_passing_status
 from pipelines.fetching import MAY_LEAVE_SITE, Fetch, FetchFailed, explain
 from pipelines.run import Run
 
@@ -84,7 +85,6 @@ class Downloads:
         )
         if page.status >= 300 and page.status != 304:
             page.body = page.body[:_ERROR_BYTES_KEPT]  # a tab remembers many failures
-            raise FetchFailed(
-                call.url, f"HTTP {page.status} {responses.get(page.status, '')}".strip(), page=page
-            )
+            reason = f"HTTP {page.status} {responses.get(page.status, '')}".strip()
+            raise FetchFailed(call.url, reason, page=page, may_pass=is_passing_status(page.status))
         return page

@@ -20,7 +20,7 @@ def named(failure: FetchFailed) -> FetchFailed:
     if wall is None:
         return failure
     reason = failure.reason if failure.reason.startswith(wall.quote) else f"{failure.reason}: {wall.quote}"
-    return FetchFailed(failure.url, reason, wall.stop)
+    return FetchFailed(failure.url, reason, wall.stop, may_pass=failure.may_pass)
 
 
 def why_no_list(tab: Tab, page: Page) -> FetchFailed | None:
@@ -129,4 +129,4 @@ def _failure(call: Call) -> FetchFailed:
 
 
 def _late(call: Call) -> FetchFailed:
-    return FetchFailed(call.url, "no answer within OCHIBO_BROWSER_TIMEOUT", Stop.PAGE_FAILED)
+    return FetchFailed(call.url, "no answer within OCHIBO_BROWSER_TIMEOUT", Stop.PAGE_FAILED, may_pass=True)

@@ -76,7 +76,8 @@ class Visits:
                     yield tab
         except FetchFailed as error:
             failure = named(error)
-            raise FetchFailed(clean(failure.url), clean(failure.reason), failure.stop) from None
+            url, reason = clean(failure.url), clean(failure.reason)
+            raise FetchFailed(url, reason, failure.stop, may_pass=error.may_pass) from None
 
     async def _through_the_form(self, tab: Tab, url: str, start: Start) -> None:
         """`url` is as far as HTTP got, which may be the form's results or a later page."""

@@ -11,6 +11,7 @@ from crawler.browser.screen import Screen
 from crawler.browser.tab import Tab
 from crawler.browser.taken import Taken
 from crawler.listing import says_empty, stated_total
+from crawler.paging import Step
 from crawler.walking.host import Host
 from crawler.walking.lists import ListChooser
 from crawler.walking.trail import Trail
@@ -206,7 +207,10 @@ class TabWalk:
             troubles.append(FetchFailed(self._url, "the list jumped as it scrolled, so rows may be missing"))
         if troubles and not trail.matches_total:
             for trouble in troubles:
-                self._host.fail(tab.without_secrets(trouble.url), tab.without_secrets(trouble.reason))
+                url, reason = tab.without_secrets(trouble.url), tab.without_secrets(trouble.reason)
+                self._host.fail(url, reason)
+                if trouble.may_pass:  # the list is walked again at the end
+                    self._host.distrust(Step(url), reason, may_pass=True)
             return troubles[0].stop
         is_explained = self._pressing_pays and press and (press.turns_the_page or tab.traffic.replies(since))
         if press and not is_explained and not trail.matches_total:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.scripted import batch_of, flock, load_more
+from tests.browser.scripted import as_json, batch_of, flock, load_more
 from tests.support.sites import page, paged_table
 
 
@@ -72,3 +72,15 @@ def test_a_run_stopped_by_its_page_budget_gets_further_the_next_time(bench, serv
     assert first.ending == (3, "incomplete", "budget")
     second = bench.harvest(url, budget={"pages": 4})
     assert (second.code, second.values) == (0, records)
+
+
+def test_a_list_that_broke_in_the_browser_is_tried_again_at_the_end(bench, serve):
+    records, refused = flock(20), []
+
+    def api(records, asked):
+        refused.append(asked)
+        return as_json({}, status=500) if len(refused) <= 2 else batch_of(records, asked)
+
+    site = serve(load_more(records, api))
+    outcome = bench.knowing(records).harvest(f"{site.url}/", settings={"RETRY_TIMES": 1})
+    assert (outcome.code, outcome.values, outcome.summary["failures"]) == (0, records, [])
