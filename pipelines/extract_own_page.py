@@ -1,7 +1,10 @@
 """Reads a record's own page when its listing block leaves a field empty or cut short."""
 
 from extraction.documents.document import Document
+from extraction.documents.files import File
+from extraction.documents.weight import weight_of
 from extraction.gaps.error_pages import notice_on
+from extraction.gaps.naming import is_the_records_own, names
 from extraction.model.protocol import ReadingFailed
 from extraction.reading.merging import is_about_another, name_of, overrule
 from extraction.reading.reading import Reading
@@ -14,6 +17,7 @@ from pipelines.base import RecordPipeline
 from pipelines.extract_rows import NOT_LOOKED_FOR
 from pipelines.fetching import FetchFailed
 from pipelines.items import RecordItem
+from pipelines.sources import HEAVY
 
 
 class ExtractOwnPagePipeline(RecordPipeline):
@@ -42,18 +46,31 @@ class ExtractOwnPagePipeline(RecordPipeline):
 
     async def _read(self, item: RecordItem, url: str) -> Gap:
         """Returns the reason for whatever stays empty."""
+        sources, start = self.run.sources, item.entry.position.start
+        source = await sources.open(url, start)
+        if source.kind != "html" or weight_of(source.document) <= HEAVY or self.run.reader.caller.is_batched:
+            return await self._take(item, url, source)
+        # Heavy pages wait in the ledger and are read one by one. The turn comes before the lock, or the
+        # lock's holder could be waiting for a record that is waiting for the lock.
+        del source
+        await item.turn.wait()
+        async with sources.heavy_reading:
+            return await self._take(item, url, await sources.open(url, start))
+
+    async def _take(self, item: RecordItem, url: str, source: File) -> Gap:
         run, entry, record = self.run, item.entry, item.entry.record
-        source = await run.sources.open(url, entry.position.start)
         name = name_of(record, run.job.columns)
         # A record may well be about an error, so a page that names it is judged by what it gives.
-        is_unproven = source.kind == "html" and not _names(source.document, name or _link_text(entry))
-        if is_unproven and (notice := notice_on(source.document)):
+        listed_as = name or _link_text(entry)
+        is_unproven = source.kind == "html" and not _spells_out(source.document, listed_as)
+        if is_unproven and (notice := notice_on(source.document)) and not names(source.document, listed_as):
             raise run.sources.reject(url, notice)
         reading = await _reading(item, source.document, name)
         gives_nothing = source.kind == "html" and reading.cells.keys().isdisjoint(
             [*record.gaps, *entry.unsure]
         )
-        if gives_nothing and (notice := notice_on(source.document)) and not _is_its_own(notice.quote, name):
+        notice = notice_on(source.document) if gives_nothing else None
+        if notice and not is_the_records_own(notice, source.document, name, run.job.about or ""):
             raise run.sources.reject(url, notice)
         run.sources.accept(url)
         if is_about_another(record, run.job.columns, reading, source.document):
@@ -78,16 +95,12 @@ async def _reading(item: RecordItem, document: Document, name: str) -> Reading:
     return result[0]
 
 
-def _names(document: Document, name: str) -> bool:
+def _spells_out(document: Document, name: str) -> bool:
     return bool(name) and any(name in passage.text for passage in document.passages)
 
 
 def _link_text(entry: Entry) -> str:
     return next((text for url, text in entry.links if url == entry.own_url), "")
-
-
-def _is_its_own(quote: str, name: str) -> bool:
-    return bool(name) and name in quote
 
 
 def reopen_gaps(entry: Entry) -> None:

@@ -33,6 +33,7 @@ _KEPT_HEADERS = (
     "cf-mitigated",
 )
 _DISTRUSTED = "ochibo-distrusted"  # among a stored page's headers
+_LARGEST_BODY_HELD = 2**20  # while the site is asked whether it has changed
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -75,6 +76,8 @@ class Fetcher:
             return page_of(stored)
         if not fetch.fresh and (absence := self._log.absence(key)):
             raise FetchFailed(fetch.url, absence[1], page=Page(fetch.url, b"", status=absence[0]))
+        if stored and len(stored.body) > _LARGEST_BODY_HELD:
+            stored = replace(stored, body=b"")
         self._under_way[key] = asyncio.Event()
         try:
             page = await self._download(fetch, stored)
@@ -118,8 +121,8 @@ class Fetcher:
                 failure = explain(fetch.url, error)
                 reason = self._masks.hide(failure.reason)
                 raise FetchFailed(fetch.url, reason, failure.stop, may_pass=failure.may_pass) from None
-        if response.status == 304 and stored:
-            return page_of(stored)
+        if response.status == 304 and stored and (whole := stored if stored.body else self.stored(fetch)):
+            return page_of(whole)
         page = _page(response, self._masks)
         if response.status >= 300:
             may_pass = is_passing_status(response.status)

@@ -7,6 +7,7 @@ from extraction.gaps.agent import Agent
 from extraction.gaps.error_pages import notice_on
 from extraction.gaps.experience import TOOLS
 from extraction.gaps.leads import Lead
+from extraction.gaps.naming import names
 from extraction.gaps.search import Grounds, Search
 from extraction.model.protocol import ReadingFailed, ToolsUnsupported
 from extraction.reading.merging import name_of
@@ -63,7 +64,7 @@ class FillGapsPipeline(RecordPipeline):
             file = await run.sources.open(url, start)
             notice = notice_on(file.document) if file.kind == "html" else None
             name = name_of(entry.record, run.job.columns)
-            if notice and not (name and any(name in each.text for each in file.document.passages)):
+            if notice and not names(file.document, name):
                 raise run.sources.reject(url, notice)
         except FetchFailed as error:
             if error.may_pass:

@@ -1,6 +1,7 @@
 """A linked page or file as a document, fetched and parsed once however many records link to it."""
 
 import asyncio
+import gc
 from collections import Counter, OrderedDict
 from collections.abc import Awaitable, Callable, Collection
 from functools import cached_property
@@ -9,6 +10,7 @@ from extraction.documents.content import content_of
 from extraction.documents.document import Document, Link
 from extraction.documents.files import File, FileReader, Unreadable
 from extraction.documents.page import Page
+from extraction.documents.weight import weight_of
 from extraction.gaps.error_pages import CHALLENGE, Notice, complaint_of, notice_on
 from extraction.gaps.leads import Lead
 from harvest.halting import Brake
@@ -18,8 +20,11 @@ from pipelines.fetch_failures import SiteTrouble
 from pipelines.fetching import Fetch, Fetcher, FetchFailed, page_of
 from pipelines.pacing import Pacing, site_name
 
-_PASSAGES_KEPT = 50_000
+HEAVY = 4 * 2**20  # a document's weight, or a file's size
+
+_WEIGHT_KEPT = 40 * 2**20  # of files, and again of web pages
 _WEB_PAGES_KEPT = 100
+_FILE_READ_ALONE = 25 * 2**20
 _MOST_NOTICES_IN_A_ROW = 25
 _PASSAGES_OF_A_CHALLENGE = 8
 
@@ -29,9 +34,12 @@ class Sources:
         self.furniture: dict[int, Collection[int]] = {}  # by start entry
         # Set by the spider: the page as a browser shows it, if it needs one.
         self.drawn: Callable[[Page, int], Awaitable[Page]] | None = None
+        self.heavy_reading = asyncio.Lock()
+        self._heavy_files, self._heaviest_files = asyncio.Semaphore(2), asyncio.Semaphore(1)
         self._fetcher, self._brake, self._pacing = fetcher, brake, pacing
         self._files: OrderedDict[str, asyncio.Task[File]] = OrderedDict()
         self._web_pages: OrderedDict[tuple[str, int, bool], File] = OrderedDict()
+        self._weight_of_web_pages = 0
         self._under_way: dict[str, asyncio.Event] = {}
         self._failures: dict[str, FetchFailed] = {}
         self._rejected: set[str] = set()
@@ -65,7 +73,7 @@ class Sources:
         """What came from there is a notice, and not the page. Gives the error to raise."""
         url = without_fragment(url)
         for key in [key for key in self._web_pages if key[0] == url]:
-            self._fetcher.distrust(Fetch(self._web_pages.pop(key).document.url, "DRAWN"), notice.reason)
+            self._fetcher.distrust(Fetch(self._forget_web_page(key).url, "DRAWN"), notice.reason)
         self._fetcher.distrust(Fetch(url), notice.reason)
         self._failures[url] = FetchFailed(url, notice.reason, may_pass=notice.may_pass)
         if notice.is_of_the_whole_site and url not in self._rejected:
@@ -105,15 +113,39 @@ class Sources:
 
     async def _open(self, url: str, start: int) -> File:
         key = (url, start, start in self.furniture)
-        if key not in self._web_pages:
-            page = await self._fetcher.fetch(Fetch(url, may_leave_site=True))
-            if page.kind == "file":
-                return await self.parse(page, url)
-            self._web_pages[key] = await self._web_page(page, url, start)
-        self._web_pages.move_to_end(key)
-        if len(self._web_pages) > _WEB_PAGES_KEPT:
-            self._web_pages.popitem(last=False)
-        return self._web_pages[key]
+        if key in self._web_pages:
+            self._web_pages.move_to_end(key)
+            return self._web_pages[key]
+        fetch = Fetch(url, may_leave_site=True)
+        page = await self._fetcher.fetch(fetch)
+        if page.kind == "file" and len(page.body) > HEAVY:
+            # Files that come from the ledger come all at once, so those that must wait do so there.
+            gate = self._heaviest_files if len(page.body) > _FILE_READ_ALONE else self._heavy_files
+            at_hand = None if gate.locked() else page
+            del page
+            async with gate:
+                return await self.parse(at_hand or await self._fetcher.fetch(fetch), url)
+        if page.kind == "file":
+            return await self.parse(page, url)
+        file = await self._web_page(page, url, start)
+        del page
+        self._keep_web_page(key, file)
+        return file
+
+    def _keep_web_page(self, key: tuple[str, int, bool], file: File) -> None:
+        """The newest stays whatever it weighs, since every record may link to it."""
+        pages, weight = self._web_pages, weight_of(file.document)
+        self._weight_of_web_pages += weight
+        while pages and (len(pages) >= _WEB_PAGES_KEPT or self._weight_of_web_pages > _WEIGHT_KEPT):
+            self._forget_web_page(next(iter(pages)))
+        pages[key] = file
+        if weight > HEAVY:
+            gc.collect()  # its tree is part of a cycle, and is too few objects to bring on a collection
+
+    def _forget_web_page(self, key: tuple[str, int, bool]) -> Document:
+        document = self._web_pages.pop(key).document
+        self._weight_of_web_pages -= weight_of(document)
+        return document
 
     async def _web_page(self, page: Page, url: str, start: int) -> File:
         if page.headers.get("cf-mitigated") == "challenge":
@@ -150,10 +182,10 @@ class Sources:
     def _forget_oldest(self) -> None:
         ended = [(url, task) for url, task in self._files.items() if task.done() and not task.cancelled()]
         parsed = [(url, task) for url, task in ended if not task.exception()]
-        held = sum(len(task.result().document.passages) for _, task in parsed)
+        held = sum(weight_of(task.result().document) for _, task in parsed)
         for url, task in parsed[:-1]:
-            if held > _PASSAGES_KEPT:
-                held -= len(task.result().document.passages)
+            if held > _WEIGHT_KEPT:
+                held -= weight_of(task.result().document)
                 del self._files[url]
 
 

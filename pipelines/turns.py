@@ -8,9 +8,11 @@ class Turn:
         self._after: asyncio.Future[None] | None = previous._over if previous else None
         self._over: asyncio.Future[None] = asyncio.Future()
 
-    async def __aenter__(self) -> None:
+    async def wait(self) -> None:
         if self._after and not self._after.done():
             await asyncio.shield(self._after)
+
+    __aenter__ = wait
 
     async def __aexit__(self, *_: object) -> None:
         self.pass_on()

@@ -9,6 +9,7 @@ from crawler.listing.finder import find_lists
 from crawler.listing.furniture import is_furniture
 from crawler.listing.lines import is_hidden, lines_of
 from crawler.listing.outline import outline_of, text_of
+from crawler.listing.totals import stated_total
 from extraction.documents.page import Page
 from extraction.gaps.error_pages import CHALLENGE, REFUSAL
 from harvest.stops import Stop
@@ -27,6 +28,7 @@ _WIDGET = re.compile(
 _BY_STATUS = {401: Stop.LOGIN_REQUIRED, 403: Stop.BLOCKED, 429: Stop.BLOCKED, 451: Stop.BLOCKED}
 _LONGEST_WALL = 2500  # bytes of text outside links and furniture
 _SHORT_PAGE = 400
+_MORE_THAN_ADVICE = 8  # entries
 
 
 @dataclass(frozen=True)
@@ -82,4 +84,17 @@ def has_records(page: Page) -> bool:
     if best is None or best.is_furniture or best.size < 3:
         return False
     has_own_pages = any(block.own_url for block in best.blocks) and (best.size > 5 or not best.is_bare_links)
-    return has_own_pages or best.score > 100
+    return has_own_pages or best.score > 100 or _is_counted(page, best.size)
+
+
+def is_plainly_a_list(page: Page) -> bool:
+    """More than the advice or the links that a wall may offer, whatever its headline says."""
+    best = next(iter(find_lists(page)), None)
+    if best is None or best.is_furniture:
+        return False
+    return (best.size >= _MORE_THAN_ADVICE and not best.is_bare_links) or _is_counted(page, best.size)
+
+
+def _is_counted(page: Page, shown: int) -> bool:
+    total = stated_total(page, shown)
+    return total is not None and total.exact and total.count >= shown

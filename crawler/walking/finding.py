@@ -9,7 +9,7 @@ from crawler.walking.arrivals import DeadEnd, Peeked, fetch_page, steps_from
 from crawler.walking.branches import Branch, Found, Leads
 from crawler.walking.context import Context
 from crawler.walking.lists import Chosen
-from crawler.walking.notices import announced_wall
+from crawler.walking.notices import wall_in_place_of_a_list
 from crawler.walking.survey import MOST_TRIED, Survey, changing_first, is_sitemap
 from extraction.documents.page import Page
 from harvest.stops import Stop
@@ -31,7 +31,7 @@ class Finder:
         if branch.index_signature and (links := find_again(page, branch.index_signature)):
             steps = [Step(block.own_url, "index") for block in links.blocks if block.own_url]
             return Leads(steps, signature=branch.index_signature)
-        if not announced_wall(page) and (found := self._known_list(page)):
+        if not wall_in_place_of_a_list(page) and (found := self._known_list(page)):
             return found
         seen = self._chooser.survey(page)
         if is_sitemap(page) and seen.likely:

@@ -9,6 +9,7 @@ from crawler.listing import Wall, find_wall
 from crawler.listing.furniture import is_furniture
 from crawler.listing.lines import is_hidden, lines_of
 from crawler.listing.outline import outline_of
+from crawler.listing.walls import is_plainly_a_list
 from extraction.documents.document import Block
 from extraction.documents.page import Page
 from extraction.gaps.error_pages import OUTAGE
@@ -47,6 +48,12 @@ def announced_wall(page: Page) -> Wall | None:
     )
     field = '<input type="password">' * bool(page.root.xpath("//input[@type='password']"))
     return find_wall(Page.from_text(page.url, f"<title>{title}</title><h1>{headline}</h1>{field}"))
+
+
+def wall_in_place_of_a_list(page: Page) -> Wall | None:
+    """A list may be headed "Access denied: this year's appeals". A login page may well show a teaser."""
+    wall = announced_wall(page)
+    return None if wall and wall.stop != Stop.LOGIN_REQUIRED and is_plainly_a_list(page) else wall
 
 
 def wall_among_links(page: Page, records: Sequence[Block] = ()) -> Wall | None:

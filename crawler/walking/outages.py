@@ -1,6 +1,5 @@
 """An error or maintenance page that came with status 200 where a list should be."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -9,13 +8,12 @@ from extraction.documents.content import content_of
 from extraction.documents.document import Block
 from extraction.documents.page import Page
 from extraction.gaps.error_pages import Notice, notice_in, notice_on
-
-_SUBJECT = re.compile(r"maintenance|outage|incident|error|メンテナンス|障害|エラー", re.I)
+from extraction.gaps.naming import speaks_of_trouble
 
 
 def is_about_outages(hints: Sequence[str]) -> bool:
     """The lists of such a job are headed just as error pages are."""
-    return any(map(_SUBJECT.search, hints))
+    return any(map(speaks_of_trouble, hints))
 
 
 def outage_headline(page: Page, blocks: Sequence[Block] = ()) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from crawler.listing import find_wall, says_empty, stated_total
+from crawler.listing import Wall, find_wall, says_empty, stated_total
 from crawler.paging import Step, drops_filter
 from crawler.walking.addresses import same_shape, widens_path, with_filter_restored
 from crawler.walking.arrivals import A_MERE_GUESS, Arrival, DeadEnd, Peeked, fetch_page
@@ -17,6 +17,7 @@ from extraction.documents.page import Page
 from harvest.stops import Stop
 
 _SHARED_ADDRESS = "it is also the next page of another list, so only a session tells the two apart"
+_HEADLINE_START = 10
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -58,7 +59,7 @@ class Stepper:
         page = await self._fetch(step, here.page.url)
         if isinstance(page, DeadEnd):
             return page
-        if (wall := announced_wall(page)) and wall != announced_wall(here.page):
+        if (wall := announced_wall(page)) and not _is_the_lists_headline(wall, here.page):
             return DeadEnd.at_wall(wall, step, page)
         if words := self._outage(here, page):
             return DeadEnd.at_stand_in(step, page, f"the site says: {words}")
@@ -132,6 +133,12 @@ class Stepper:
             return DeadEnd(Stop.EMPTY_PAGE, step, page)
         reason = "it has neither the list nor the site's menus, like an error page"
         return DeadEnd.at_stand_in(step, page, reason)
+
+
+def _is_the_lists_headline(wall: Wall, listing: Page) -> bool:
+    """It may carry the page's number."""
+    usual = announced_wall(listing)
+    return usual is not None and usual.quote[:_HEADLINE_START] == wall.quote[:_HEADLINE_START]
 
 
 def _obstacle(page: Page) -> object:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crawler.listing import Candidate, Wall, find_again, find_wall
+from crawler.listing.walls import is_plainly_a_list
 from crawler.paging import Index, find_index
-from crawler.walking.notices import announced_wall, wall_among_links
+from crawler.walking.notices import wall_among_links, wall_in_place_of_a_list
 from extraction.documents.document import Block
 from extraction.documents.page import Page
 from harvest.stops import Stop
@@ -29,7 +30,7 @@ def survey(page: Page, candidates: Sequence[Candidate], are_selected: bool = Fal
     index, wall = find_index(page), find_wall(page)
     if are_selected:
         return Survey(list(candidates), [], index, wall)
-    if announced := announced_wall(page):
+    if announced := wall_in_place_of_a_list(page):
         return Survey([], [], None, announced)
     lists = [each for each in candidates if not _is_the_index(each, index)]
     likely = [each for each in lists if not each.is_furniture]
@@ -37,6 +38,7 @@ def survey(page: Page, candidates: Sequence[Candidate], are_selected: bool = Fal
         wall = None  # directories ask for a login to show their details
     if not wall and likely and likely[0].is_bare_links and page.kind == "html":
         wall = wall_among_links(page)
+        wall = None if wall and is_plainly_a_list(page) else wall
     if wall:
         return Survey([each for each in likely if not each.is_bare_links], [], index, wall)
     index_list = next((each for each in candidates if each not in lists), None)

@@ -4,9 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from extraction.documents.weight import weight_of
 from extraction.rules.learn import Outvoted, Sample, can_have_rules, learn
 from extraction.rules.template import Template
 from harvest.fields import Field
+
+WEIGHT_TO_A_TEMPLATE = 60 * 2**20  # samples stay in memory until their template is finished
+HEAVIEST_SAMPLE = WEIGHT_TO_A_TEMPLATE // 4
 
 _SAMPLES_TO_A_TEMPLATE = 80
 _MOST_PARTIAL_SAMPLES = 24
@@ -23,6 +27,7 @@ class Rulebook:
         self._pinned = [template for template in given if template.is_pinned]
         self._finished = [template for template in given if not template.is_pinned]
         self._samples: list[Sample] = []
+        self._weight = 0
         self._partial: Counter[str] = Counter()
         self._newest = Template(set(), {})
         self._outvoted_in_finished: list[Outvoted] = []
@@ -32,6 +37,10 @@ class Rulebook:
     @property
     def outvoted(self) -> list[Outvoted]:
         return self._outvoted_in_finished + self._outvoted_in_newest
+
+    @property
+    def samples_in_use(self) -> list[Sample]:
+        return self._samples + [each.sample for each in self._outvoted_in_finished]
 
     def covers(self, column: str) -> bool:
         return any(column in template.columns for template in self.templates)
@@ -44,10 +53,13 @@ class Rulebook:
         if not samples:
             return
         self._samples += samples
+        self._weight += sum(weight_of(sample.layout.source.document) for sample in samples)
         self._partial.update(column for sample in samples if not sample.is_whole for column in sample.asked)
         columns = [each for each in self._columns if each.path not in self.retired]
         self._newest, self._outvoted_in_newest = learn(self._samples, columns, self._definitions)
-        if sum(sample.is_whole for sample in self._samples) >= _SAMPLES_TO_A_TEMPLATE:
+        has_enough = sum(sample.is_whole for sample in self._samples) >= _SAMPLES_TO_A_TEMPLATE
+        if has_enough or self._weight >= WEIGHT_TO_A_TEMPLATE:
+            self._weight = 0
             self._finished = [self._newest, *self._finished][:_MOST_TEMPLATES]
             self._outvoted_in_finished += self._outvoted_in_newest
             self._newest, self._samples, self._outvoted_in_newest = Template(set(), {}), [], []

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from extraction.documents.weight import weight_of
 from extraction.model.protocol import ReadingFailed
 from extraction.reading.blocks import BlockResult, batch_size, read_blocks
 from extraction.reading.memory import Memory
@@ -17,7 +18,7 @@ from extraction.reading.reading import Reading
 from extraction.rules.audit import failed_columns, is_disputed, schedule
 from extraction.rules.draft import Draft, Subject
 from extraction.rules.learn import FEWEST_SAMPLES, Sample
-from extraction.rules.rulebook import Rulebook
+from extraction.rules.rulebook import HEAVIEST_SAMPLE, WEIGHT_TO_A_TEMPLATE, Rulebook
 from extraction.vocabulary import own_terms
 from harvest.corrections import RuleDispute
 from harvest.halting import Halted
@@ -34,7 +35,7 @@ _FIRST_BATCHED_WAVE = 8
 class _Taught:
     """What one call brought."""
 
-    samples: list[Sample] = field(default_factory=list)
+    samples: dict[Sample, Draft] = field(default_factory=dict)
     failed: set[str] = field(default_factory=set)
 
 
@@ -52,6 +53,7 @@ class RuledReader:
         self._waves_closed = 0
         self._calls_in_wave = 0
         self._lessons_in_wave = 0
+        self._weight_in_wave = 0
         self._lesson_calls_in_a_row = 0
         self._schedule = schedule(_FIRST_SPOT_CHECK[kind])
         self._next_check = next(self._schedule)
@@ -113,6 +115,8 @@ class RuledReader:
             return self._calls_in_wave >= int(_FIRST_BATCHED_WAVE * 4**self._waves_closed)
         if not self.rulebook.templates and self._lessons_in_wave < FEWEST_SAMPLES:
             return False
+        if self._weight_in_wave >= WEIGHT_TO_A_TEMPLATE:
+            return True
         most = 2 * self._reader.model.concurrency
         return self._calls_in_wave >= max(1, min(self._lesson_calls_in_a_row // 3, most))
 
@@ -152,16 +156,20 @@ class RuledReader:
             self._wave.append(task)
             self._calls_in_wave += 1
             self._lessons_in_wave += len(lessons)
+            self._weight_in_wave += sum(weight_of(draft.subject.document) for draft in lessons)
             self._lesson_calls_in_a_row += 1
         batch.clear()
 
     async def _close_wave(self) -> None:
         wave, self._wave = self._wave, []
-        self._calls_in_wave = self._lessons_in_wave = 0
+        self._calls_in_wave = self._lessons_in_wave = self._weight_in_wave = 0
         self._waves_closed += 1
         taught = [await task for task in wave]
         self.rulebook.retired.update(column for each in taught for column in each.failed)
-        self.rulebook.study([sample for each in taught for sample in each.samples])
+        samples = {sample: draft for each in taught for sample, draft in each.samples.items()}
+        self.rulebook.study(list(samples))
+        drafts = self.drafts_of_samples | samples
+        self.drafts_of_samples = {sample: drafts[sample] for sample in self.rulebook.samples_in_use}
 
     async def _ask(self, batch: dict[Draft, "asyncio.Future[BlockResult]"], lessons: set[Draft]) -> _Taught:
         taught = _Taught()
@@ -172,8 +180,9 @@ class RuledReader:
                 if isinstance(answer, Exception):
                     result.set_result(answer)
                     continue
-                if draft in lessons and len(answer) <= 1:
-                    taught.samples.append(self._sample(draft, answer[0] if answer else Reading()))
+                is_wanted = draft in lessons and len(answer) <= 1
+                if is_wanted and weight_of(draft.subject.document) <= HEAVIEST_SAMPLE:
+                    taught.samples[_sample(draft, answer[0] if answer else Reading())] = draft
                 # The closing check reads a record that is already stored, so memory keeps the rule's cells.
                 confirms = draft.is_spot_check and draft.to_ask <= draft.known.settled and not taught.failed
                 result.set_result(answer if confirms else self._settled(draft, answer))
@@ -216,14 +225,13 @@ class RuledReader:
         taught.failed |= failed
         return answer
 
-    def _sample(self, draft: Draft, reading: Reading) -> Sample:
-        sample = Sample(draft.layout, draft.maker, reading, draft.to_ask, is_whole=draft.part_to_read is None)
-        self.drafts_of_samples[sample] = draft
-        return sample
-
     def _settled(self, draft: Draft, by_model: list[Reading]) -> list[Reading]:
         if draft.to_ask or draft.ruled:
             draft.settle(by_model)
             self._memory.remember(draft.keys, draft.subject.document, draft.known)
         # Callers change the readings that they get.
         return [each.copy() for each in draft.known.readings if each.cells or self.kind == "record"]
+
+
+def _sample(draft: Draft, reading: Reading) -> Sample:
+    return Sample(draft.layout, draft.maker, reading, draft.to_ask, is_whole=draft.part_to_read is None)
