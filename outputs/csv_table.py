@@ -42,5 +42,5 @@ class _Encoder:
 
 
 def _inert(value: Any) -> str:
-    text = as_text(value)
+    text = value if type(value) is str else as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not isinstance(value, int | float) else text

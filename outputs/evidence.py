@@ -1,6 +1,6 @@
 """`evidence.jsonl`: a line for each filled cell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from json.encoder import encode_basestring as quoted
 from typing import Any
 
@@ -9,25 +9,23 @@ from harvest.records import Cell, Evidence, Record
 from outputs.json_text import as_line, json_line
 
 
-def filled_cells(record: Record, columns: Sequence[Field]) -> Iterator[tuple[str, Cell]]:
-    """In the order of the columns, whatever the order in which they were filled."""
-    for column in columns:
-        cell = record.cells.get(column.path)
-        if cell is not None and cell.value is not None:
-            yield column.path, cell
-
-
 def evidence_lines(record: Record, columns: Sequence[Field]) -> bytes:
+    """In the order of the columns, whatever the order in which they were filled."""
     lines, record_id = [], quoted(record.id)
-    for column, cell in filled_cells(record, columns):
+    cells, url, quoted_url = record.cells, record.url, quoted(record.url)
+    for field in columns:
+        cell = cells.get(column := field.path)
+        if cell is None or cell.value is None:
+            continue
         if len(cell.evidence) != 1 or cell.review or cell.rivals:
             lines.append(_full_line(record.id, column, cell))
             continue
         # The usual line, spelled out because an encoder is slower.
         [source] = cell.evidence
+        address = quoted_url if source.url == url else quoted(source.url)
         lines.append(
             f'{{"id": {record_id}, "field": {quoted(column)}, "quote": {quoted(source.quote)}, '
-            f'"url": {quoted(source.url)}, "where": {quoted(source.where)}, "method": "{source.method}"}}\n'
+            f'"url": {address}, "where": {quoted(source.where)}, "method": "{source.method}"}}\n'
         )
     return as_line("".join(lines))
 

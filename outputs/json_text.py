@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping
 from json.encoder import encode_basestring
+from math import isfinite
 from typing import Any
 
-from outputs.values import utf8
+from outputs.values import are_texts, as_text, utf8
 
 _LINE = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _INDENTED = json.JSONEncoder(ensure_ascii=False, allow_nan=False, indent=2)
@@ -30,8 +31,12 @@ def json_member(row: Mapping[str, Any]) -> bytes:
     for key, value in row.items():
         if type(value) is str:
             text = encode_basestring(value)
-        elif value is None or type(value) is int:
-            text = "null" if value is None else str(value)
+        elif value is None:
+            text = "null"
+        elif type(value) in (int, bool) or (type(value) is float and isfinite(value)):
+            text = as_text(value)
+        elif type(value) is list and are_texts(value):
+            text = "[\n      " + ",\n      ".join(map(encode_basestring, value)) + "\n    ]"
         elif isinstance(value, dict | list | tuple):
             text = _encode(_INDENTED, value).replace("\n", "\n    ")
         else:

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from math import isfinite
 from typing import Any
 
 from harvest.fields import Field
 
 _JSON = json.JSONEncoder(ensure_ascii=False)
+_SEQUENCES, _TEXT_ONLY = (list, tuple), {str}
 
 
 def column_names(columns: Sequence[Field]) -> list[str]:
@@ -30,11 +32,22 @@ def as_text(value: Any) -> str:
         return value
     if value is None:
         return ""
-    if type(value) is int:
-        return str(value)
-    if isinstance(value, list | tuple) and not any(isinstance(each, dict | list) for each in value):
-        return "; ".join(map(as_text, value))
+    kind = type(value)
+    if kind is int or (kind is float and isfinite(value)):
+        return repr(value)
+    if kind is bool:
+        return "true" if value else "false"
+    if isinstance(value, _SEQUENCES):
+        if are_texts(value):
+            return "; ".join(value)
+        if not any(isinstance(each, dict | list) for each in value):
+            return "; ".join(map(as_text, value))
     return _JSON.encode(value)
+
+
+def are_texts(items: Sequence[Any]) -> bool:
+    """False for none."""
+    return set(map(type, items)) == _TEXT_ONLY
 
 
 def as_lines(objects: Sequence[Any]) -> str:

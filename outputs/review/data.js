@@ -15,12 +15,12 @@ async function unpack(parcel) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-/** A list of objects for people to read, as the workbook has it. */
+/** A list of objects for people to read, also on one line. */
 function asLines(json) {
   const leaves = (value) => (value instanceof Object ? Object.values(value).flatMap(leaves) : [value ?? ""]);
   try {
     const items = JSON.parse(json, (_, value, exact) => (typeof value === "number" && exact?.source) || value);
-    return items.map((item) => leaves(item).filter((leaf) => leaf !== "").join(" · ") || "—").join("\n");
+    return items.map((item) => leaves(item).filter((leaf) => leaf !== "").join(" · ") || "—").join(";\n");
   } catch {
     return json;
   }

@@ -76,7 +76,9 @@ class Grid extends EventTarget {
     const measure = (text) => Math.ceil(pen.measureText(text.slice(0, 80)).width);
     const sample = rows.slice(0, ROWS_MEASURED);
     const widths = columns.map((column, at) => {
-      const signs = rows.some((row) => row.flags[at]) ? 22 : 0;
+      const kinds = new Set();
+      for (const row of rows) if (row.flags[at]) kinds.add(row.flags[at]);
+      const signs = 22 * Math.max(0, ...[...kinds].map((flags) => cellStates(flags).length));
       const widest = Math.max(0, ...sample.map((row) => measure(this.shown(row.texts[at], at))));
       return Math.min(Math.max(widest + signs + 22, measure(column.title) + 40, 96), 340);
     });

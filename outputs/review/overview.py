@@ -19,14 +19,14 @@ def overview(result: Result, language: Language) -> dict[str, str]:
     headline, *reasons = words.verdict(summary, language)
     tone, sign = _LOOKS.get(summary.status, ("bad", "!"))
     started = summary.started_at[:16].replace("T", " ")
+    titles = words.headers(job)
     sections = {
         "lists": [_listing(each, language, say) for each in summary.listings],
         "filled": [
-            _fill(title, summary.filled.get(column, 0), summary.records)
-            for column, title in words.headers(job).items()
+            _fill(title, summary.filled.get(column, 0), summary.records) for column, title in titles.items()
         ],
         "failures": [_noted(each.url, words.gap_detail(each.reason, language)) for each in summary.failures],
-        "warnings": [escape(words.warning(each, language)) for each in summary.warnings],
+        "warnings": [escape(words.warning(each, language, titles)) for each in summary.warnings],
     }
     troubles = [
         f"{say[name]} ({len(sections[name]):,})" for name in ("failures", "warnings") if sections[name]

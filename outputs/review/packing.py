@@ -67,18 +67,11 @@ class Packer:
 
 def _sources(cell: Cell, url: str) -> Any:
     """Zero stands for a quote that is the value, and for the record's own address."""
-    value = cell.value
-    return [
-        (
-            0 if each.quote == value else each.quote,
-            0 if each.url == url else each.url,
-            each.where,
-            each.method,
-            each.before,
-            each.after,
-        )
-        for each in cell.evidence
-    ]
+    sources = []
+    for each in cell.evidence:  # a comprehension costs a call, for what is mostly one source
+        quote, address = 0 if each.quote == cell.value else each.quote, 0 if each.url == url else each.url
+        sources.append((quote, address, each.where, each.method, each.before, each.after))
+    return sources
 
 
 def _exact(value: Any) -> str:

@@ -5,7 +5,7 @@ number with its noun, and `{ours}` more of our own wording. Wording that is not 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 from harvest.job import Language
@@ -22,13 +22,21 @@ _DEEPEST = 4
 
 
 def doubt(review_text: str, language: Language) -> str:
-    """A `Cell.review`."""
-    return _in_japanese(review_text) if language == "ja" and review_text else review_text
+    """A `Cell.review`. A parser's doubt is a clause, which is made a sentence."""
+    if language == "ja":
+        return _in_japanese(review_text)
+    is_clause = review_text.startswith(("the ", "no ", "midnight ")) and not review_text.endswith(".")
+    return f"{review_text[0].upper()}{review_text[1:]}." if is_clause else review_text
 
 
-def warning(sentence: str, language: Language) -> str:
-    """One of a summary's warnings or reasons."""
-    return doubt(sentence, language)
+def warning(sentence: str, language: Language, titles: Mapping[str, str] | None = None) -> str:
+    """One of a summary's warnings or reasons. With `titles`, a column is called by its heading."""
+    text, marks = doubt(sentence, language), "「{}」" if language == "ja" else "“{}”"
+    for path, title in (titles or {}).items():
+        named = f"`{path}`"
+        for spelling in (f" {named} ", f"{named} ", f" {named}", named) if language == "ja" else (named,):
+            text = text.replace(spelling, marks.format(title))
+    return text
 
 
 def gap_detail(detail: str, language: Language) -> str:

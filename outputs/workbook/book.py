@@ -1,7 +1,9 @@
 """The XlsxWriter workbook behind the sheets."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from traceback import clear_frames
 from typing import Any, BinaryIO
@@ -47,7 +49,8 @@ class Book:
         for index, worksheet in enumerate(self.workbook.worksheets()):
             worksheet.index = index
         try:
-            self.workbook.close()
+            with _quick_compression():
+                self.workbook.close()
         except FileCreateError as error:
             # This frees its half-written ZIP archive now, which would complain once the file is closed.
             clear_frames(error.args[0].__traceback__)
@@ -58,6 +61,19 @@ class Book:
         for worksheet in self.workbook.worksheets():
             with suppress(OSError):
                 worksheet.row_data_fh.close()
+
+
+@contextmanager
+def _quick_compression() -> Iterator[None]:
+    """XlsxWriter has no option for it. The usual effort takes three times as long, to save a seventh."""
+    from xlsxwriter import workbook
+
+    usual = workbook.ZipFile
+    workbook.ZipFile = partial(usual, compresslevel=3)
+    try:
+        yield
+    finally:
+        workbook.ZipFile = usual
 
 
 class Styles(dict[Style, int]):

@@ -1,6 +1,6 @@
 """The Coverage sheet: what the verdict rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from harvest.job import Language
@@ -25,7 +25,7 @@ _ABOUT = Phrase("about {total:,}", "約{total:,}")
 _MORE = Phrase("{n:,} more [is|are] in summary.json.", "残りの{n:,}件は summary.json にあります。")
 
 
-def write_coverage(book: Book, summary: Summary) -> None:
+def write_coverage(book: Book, summary: Summary, titles: Mapping[str, str]) -> None:
     language, page = book.language, Page(book, Tab.COVERAGE, _WIDTHS)
     page.line(verdict(summary, language)[0], summary.status, padding=12)
     page.heading(_LISTS(language))
@@ -44,7 +44,7 @@ def write_coverage(book: Book, summary: Summary) -> None:
         if lines:
             page.heading(heading(language))
         for line in lines[:_MOST_LISTED]:
-            page.line(warning(line, language))
+            page.line(warning(line, language, titles))
         _say_more(page, lines, language)
     page.grid.worksheet.set_landscape()
     page.close()

@@ -1,6 +1,5 @@
 """The Evidence sheet: a row for each quote, and a block of rows for each record."""
 
-from collections.abc import Sequence
 from typing import get_args
 
 from harvest.job import Job
@@ -32,6 +31,7 @@ _COLUMNS = {
 _VALUE_ROOM, _QUOTE_ROOM = (_COLUMNS[name][1] - MARGIN for name in ("value", "quote"))
 _VALUE, _QUOTE, _URL, _REVIEW, _RIVALS = 2, 3, 4, 6, 7
 _TEXTS_IN_A_ROW = len(_COLUMNS) - 2
+_ONE_LINE = row_height(1).encode()
 _ALL_RULED = dict.fromkeys(range(len(_COLUMNS)), "ruled")
 # The table's links lead to fixed rows, so this sheet may be filtered but not sorted.
 _ALLOWED = {"autofilter": True, "format_columns": True, "format_rows": True, "format_cells": True}
@@ -85,21 +85,20 @@ class EvidenceSheet:
         for grid in self._sheet.grids:
             grid.worksheet.protect("", _ALLOWED)
 
-    def _add_plainly(self, texts: Sequence[str], start: int) -> bool:
+    def _add_plainly(self, texts: list[str], start: int) -> bool:
         """The short cut for ordinary text, which is most of a workbook."""
         if max(map(len, texts)) > LONGEST_IN_TEXT_FORMAT or not (plain := plain_texts(texts)):
             return False
         grid, rows = self._sheet.grid, []
         for number, at in enumerate(range(0, len(plain), _TEXTS_IN_A_ROW), grid.rows + 1):
-            value, quote = texts[at + _VALUE], texts[at + _QUOTE]
-            lines = 1
-            if len(value) * 2 > _VALUE_ROOM or len(quote) * 2 > _QUOTE_ROOM:
+            height = _ONE_LINE
+            # No text is wider than its bytes are many.
+            if len(plain[at + _VALUE]) > _VALUE_ROOM or len(plain[at + _QUOTE]) > _QUOTE_ROOM:
+                value, quote = texts[at + _VALUE], texts[at + _QUOTE]
                 lines = max(lines_needed(value, _VALUE_ROOM), lines_needed(quote, _QUOTE_ROOM))
-            rows.append(
-                self._templates[start + at > 0]
-                % (number, row_height(lines), *plain[at : at + _TEXTS_IN_A_ROW])
-            )
-        grid.add_rows("".join(rows), len(rows))
+                height = row_height(lines).encode()
+            rows.append(self._templates[start + at > 0] % (number, height, *plain[at : at + _TEXTS_IN_A_ROW]))
+        grid.add_rows(b"".join(rows), len(rows))
         return True
 
     def _add_each(self, texts: list[str], doubted: dict[int, Cell]) -> None:
@@ -120,11 +119,11 @@ class EvidenceSheet:
                     self._sheet.grid.link(cells, urls[start])
                 start = end
 
-    def _template(self, mark: str) -> str:
+    def _template(self, mark: str) -> bytes:
         styles = [self._book.table_styles[TEXT, look, mark] for look, _ in _COLUMNS.values()]
         cells = [f'<c s="{style}" t="inlineStr"><is><t>%s</t></is></c>' for style in styles]
         cells[_REVIEW] = cells[_RIVALS] = f'<c s="{styles[_REVIEW]}"/>'
-        return f'<row r="%d" %s>{"".join(cells)}</row>'
+        return f'<row r="%d" %s>{"".join(cells)}</row>'.encode()
 
     def _describe(self, rival: Cell) -> str:
         sources = (wording.SOURCE(self._language, quote=part.quote, url=part.url) for part in rival.evidence)

@@ -3,7 +3,9 @@
 Rows go straight to the scratch file of XlsxWriter's `constant_memory` mode.
 """
 
+import shutil
 from datetime import date, datetime, time
+from pathlib import Path
 from typing import Any
 
 from outputs.values import as_text
@@ -30,7 +32,8 @@ class Grid:
         self.reference = "'{}'!".format(name.replace("'", "''"))
         self._book, self._styles = book, styles
         self._links = Links(self.worksheet, reserved_links)
-        self._write = self.worksheet.fh.write
+        self._write = self.worksheet.row_data_fh.buffer.write
+        self.worksheet._write_optimized_sheet_data = self._copy_rows
 
     def cell(self, column: int, value: Any, look: str, number: str = "", mark: str = "") -> str:
         """For the row that is added next."""
@@ -66,9 +69,9 @@ class Grid:
 
     def add(self, cells: str, size: str) -> None:
         self.rows += 1
-        self._write(f'<row r="{self.rows}" {size}>{cells}</row>')
+        self._write(f'<row r="{self.rows}" {size}>{cells}</row>'.encode())
 
-    def add_rows(self, markup: str, count: int) -> None:
+    def add_rows(self, markup: bytes, count: int) -> None:
         self.rows += count
         self._write(markup)
 
@@ -81,6 +84,17 @@ class Grid:
         worksheet.set_paper(9)  # A4
         worksheet.set_margins(0.5, 0.5, 0.6, 0.7)
         worksheet.set_footer("&L&8&A&R&8&P / &N")
+
+    def _copy_rows(self) -> None:
+        """As bytes. XlsxWriter's own way decodes them and encodes them again."""
+        sheet = self.worksheet.fh
+        sheet.write("<sheetData>")
+        sheet.flush()
+        with self.worksheet.row_data_fh as rows:
+            rows.buffer.seek(0)
+            shutil.copyfileobj(rows.buffer, sheet.buffer)
+        Path(self.worksheet.row_data_filename).unlink()
+        sheet.write("</sheetData>")
 
 
 def _would_round(value: float, number: str) -> bool:

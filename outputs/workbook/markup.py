@@ -5,7 +5,6 @@ allows when none is skipped, and which halves the time that compression takes.
 """
 
 import re
-from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from outputs.values import utf8
@@ -27,8 +26,8 @@ def text_cell(text: str, style: int) -> str:
     return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
-def plain_texts(texts: Sequence[str]) -> list[str] | None:
-    """Escaped all at once, or None if any is empty, overlong, padded or holds an odd character."""
+def plain_texts(texts: list[str]) -> list[bytes] | None:
+    """As XML, all at once, or None if any is empty, overlong, padded or holds an odd character."""
     whole = "\0".join(texts)
     if len(whole) > _SURELY_FITS or not all(texts) or "_x" in whole or "\ufffe" in whole or "\uffff" in whole:
         return None
@@ -38,9 +37,9 @@ def plain_texts(texts: Sequence[str]) -> list[str] | None:
         return None
     if len(data) - len(data.translate(None, _CONTROLS)) != len(texts) - 1:
         return None
-    if tuple(map(str.strip, texts)) != tuple(texts):
+    if list(map(str.strip, texts)) != texts:
         return None
-    return escaped(whole).split("\0") if "&" in whole or "<" in whole or ">" in whole else list(texts)
+    return data.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;").split(b"\0")
 
 
 def escaped(text: str) -> str:

@@ -56,7 +56,7 @@ class FullWorkbook:
         for sheet in self._lists:
             sheet.close()
         write_unwanted(self._book, self._result)
-        write_coverage(self._book, self._result.summary)
+        write_coverage(self._book, self._result.summary, headers(self._result.job))
         write_summary(self._book, self._result, self._records.marks)
         self._book.close()
 

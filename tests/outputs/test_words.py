@@ -94,6 +94,7 @@ def test_doubts_keep_their_varying_parts_and_unknown_ones_pass_through():
     text = 'Sources disagree: https://example.org says "{0}\n5".'
     assert doubt(text, "en") == text
     assert doubt(text, "ja") == "出典によって値が異なります。https://example.org には「{0}\n5」とあります。"
+    assert doubt("no time of day is stated", "en") == "No time of day is stated."
     assert doubt("Something new.", "ja") == "Something new."
     overtaken = "The source has changed since this cell was corrected: it now gives nothing."
     assert doubt(overtaken, "ja").endswith("現在は記載なしです。")
@@ -136,4 +137,5 @@ def test_a_japanese_analyst_meets_no_english_in_gaps_failures_or_warnings(tmp_pa
     for text in (*pages, said(tmp_path, "取得状況")):
         assert "一時的に利用できません" in text and "「未定」に数値がありません" in text
         assert "could not be fetched" not in text
+    assert "「数」の値を2件" in pages[1]
     assert "一時的に" in str(unpacked(tmp_path / "review.html", "proofs"))

@@ -179,8 +179,13 @@ def test_corrections_are_made_by_keyboard_undone_kept_across_a_reload_and_saved(
     assert warnings == ["beforeunload"]
 
 
-def test_a_doubted_cell_can_be_found_right(show):
-    page = show()
+def test_signs_leave_room_for_the_value_and_a_doubted_cell_can_be_found_right(show, tmp_path):
+    page, records = show(), birds()
+    records[1].cells["count"] = cell(1)
+    records[2].cells["count"] = cell(12000, method="correction", review="The source has changed.")
+    write(tmp_path / "review.html", result(records))
+    page.reload()
+    assert at(page, 2, 2).locator(".value").evaluate("(value) => value.scrollWidth <= value.clientWidth")
     at(page, 0, 1).click()
     page.get_by_role("button", name="This value is right").click()
     expect(at(page, 0, 1)).to_have_text("2026-05-02✓ (Checked)")
