@@ -2,8 +2,11 @@
 
 import os
 
+from crawler.interrupts import hide_their_traceback
+
 
 def main() -> None:
+    hide_their_traceback()
     os.environ["SCRAPY_SETTINGS_MODULE"] = "crawler.settings"
     from scrapy.cmdline import execute
 

@@ -28,6 +28,7 @@ _PASSING = re.compile(
     rf"(?:{_DATE}[T, ]+(?:at )?)?{_CLOCK}"
     rf"|(?:[Uu]pdated|[Gg]enerated|[Tt]oday|as of|更新日?時?|本日)\D{{0,8}}{_DATE}"
     r"|\d[\d,.]* ?(?:(?:ms|seconds?|minutes?|hours?|days?)(?: ago)?\b|(?:秒|分|時間|日)前|views|visitors)"
+    r"|(?:アクセス|閲覧|訪問者)(?:回?数|カウンター?)\D{0,3}\d[\d,]*"
     r"|(?<![\w-])(?=[\w-]*\d)[\w-]{16,}|(?<==)(?=[a-zA-Z]*\d)\w{6,}"
     r"|\b\d{10,13}\b|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}\b",
     re.ASCII,

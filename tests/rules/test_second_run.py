@@ -9,6 +9,7 @@ def restless(items, visit):
     """Pages whose clock, token and advert differ on each visit."""
     extra = (
         f"<p>Page generated 2026-12-2{visit} 08:1{visit}:07 in 0.0{visit} seconds</p>"
+        f"<p>アクセス数：1,20{visit}</p>"
         f'<p><a href="/basket?token={visit}f3a9c1d2e4b5a678">Basket</a></p>'
         f'<div class="ad"><a href="https://ads.example/{visit}">{["Flights", "Boots"][visit]}</a></div>'
     )
