@@ -4,6 +4,8 @@ import gc
 import os
 from importlib.metadata import version
 
+# It inspects every loaded module as it is imported, so it is far quicker before ours are.
+import scrapy.core.downloader.contextfactory  # noqa: F401
 from scrapy.settings import default_settings
 
 # Otherwise the first cookie downloads the public suffix list, blocking and with no timeout.

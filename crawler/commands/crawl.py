@@ -86,6 +86,7 @@ class Command(crawl.Command):
         if run.feed_trouble:
             raise UserError(f"A feed could not be written ({run.feed_trouble}). The output folder is whole.")
         self.exitcode = EXIT_CODES[run.summary.status]
+        gc.freeze()  # or the exit takes apart every module that was loaded during the crawl
 
 
 @contextmanager
