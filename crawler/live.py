@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from crawler.middlewares.slots import recall
 from harvest.control import Control
 from harvest.errors import LedgerError
 from harvest.halting import GO_ON
 from harvest.ledger.progress import Progress, this_machine
 from pipelines.base import run_of
+from pipelines.fetching import MAY_PAUSE
 from pipelines.list_state import LATEST_RECORDS
 from pipelines.run import Run
 
@@ -30,14 +32,14 @@ _MOST_FAILURES = 100
 
 
 class Live:
-    def __init__(self, run: Run) -> None:
-        self._run, self._control = run, Control(run.folder)
+    def __init__(self, crawler: Crawler, run: Run) -> None:
+        self._crawler, self._run, self._control = crawler, run, Control(run.folder)
         self._tabs: list[TabPage] = []
         self._tasks: list[asyncio.Task[None]] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        live = cls(run_of(crawler))
+        live = cls(crawler, run_of(crawler))
         crawler.signals.connect(live.begin, signals.spider_opened)
         crawler.signals.connect(live.note_tab, tab_opened)
         crawler.signals.connect(live.end, signals.spider_closed)
@@ -72,7 +74,8 @@ class Live:
             brake.pull("signal", f"The run was stopped from the live view. {GO_ON}", grace=1)
         elif order == "pause" and not brake.is_paused:
             brake.pause()
-            run.notify(f"Paused from the live view. Resume it there: watch {run.folder}")
+            recall(self._crawler.engine.downloader, lambda request: request.meta.get(MAY_PAUSE))
+            run.notify(f"Paused from the live view. Resume it with: ochibo watch {run.folder}")
         elif order == "resume" and brake.is_paused:
             brake.resume()
             run.notify("Resumed.")
@@ -120,5 +123,5 @@ def _progress_of(run: Run) -> Progress:
 
 def _activity(run: Run) -> str:
     if run.brake.is_paused:
-        return "pausing" if run.brake.work_under_way else "paused"
+        return "paused" if run.brake.is_at_rest else "pausing"
     return "stopping" if run.brake.cause else "running"

@@ -25,6 +25,7 @@ class Brake:
         self.message = ""
         self._waits: set[asyncio.Timeout] = set()
         self._pause: asyncio.Event | None = None  # set when it is over
+        self._held = 0
 
     @property
     def is_paused(self) -> bool:
@@ -44,6 +45,18 @@ class Brake:
         while self._pause:
             await self._pause.wait()
         self.check()
+
+    async def hold_work(self) -> None:
+        """As `wait_while_paused`, for work that has begun."""
+        self._held += 1
+        try:
+            await self.wait_while_paused()
+        finally:
+            self._held -= 1
+
+    @property
+    def is_at_rest(self) -> bool:
+        return len(self._waits) <= self._held
 
     @property
     def work_under_way(self) -> int:

@@ -19,9 +19,19 @@ from harvest.stops import Stop
 from harvest.urls import without_fragment
 from pipelines.fetch_failures import FetchFailed, failure_of, is_passing_status, status_line
 
-__all__ = ["MAY_LEAVE_SITE", "Fetch", "FetchFailed", "Fetcher", "OutOfScope", "explain", "page_of"]
+__all__ = [
+    "MAY_LEAVE_SITE",
+    "MAY_PAUSE",
+    "Fetch",
+    "FetchFailed",
+    "Fetcher",
+    "OutOfScope",
+    "explain",
+    "page_of",
+]
 
 MAY_LEAVE_SITE = "ochibo_may_leave_site"
+MAY_PAUSE = "ochibo_may_pause"  # unlike a browser's request, whose page would give up waiting
 
 _KEPT_HEADERS = (
     "content-type",
@@ -157,7 +167,7 @@ def _request(fetch: Fetch, stored: StoredPage | None) -> Request:
         headers |= {
             asking: stored.headers[name] for name, asking in _VALIDATORS.items() if name in stored.headers
         }
-    meta = {MAY_LEAVE_SITE: fetch.may_leave_site}
+    meta = {MAY_LEAVE_SITE: fetch.may_leave_site, MAY_PAUSE: True}
     return Request(fetch.url, method=fetch.method, body=fetch.body, headers=headers, meta=meta)
 
 

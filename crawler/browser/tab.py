@@ -113,7 +113,7 @@ class Tab:
 
     async def begin_step(self) -> None:
         if self._brake.is_paused:
-            await self._brake.wait_while_paused()
+            await self._brake.hold_work()
         self._spinners_before = (await self._state()).spinners
         self.traffic.begin_step()
         for frame in self.frames:

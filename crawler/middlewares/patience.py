@@ -21,6 +21,7 @@ from crawler.middlewares.retry_after import asked_wait
 from crawler.middlewares.slots import Recalled, place, recall
 from pipelines.cut_replies import is_plainly_cut
 from pipelines.fetch_failures import SiteTrouble, failure_of, status_line
+from pipelines.fetching import MAY_PAUSE
 from pipelines.pacing import Site, pacing_of, site_name, span
 
 _NOT_BEFORE = "ochibo_not_before"
@@ -47,7 +48,7 @@ class PatienceMiddleware:
         return cls(crawler)
 
     def process_request(self, request: Request) -> Awaitable[None] | None:
-        return self._admit(request) if self._pacing.sites else None
+        return self._admit(request) if self._pacing.sites or self._pacing.brake.is_paused else None
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         if response.status in self._statuses:
@@ -77,6 +78,8 @@ class PatienceMiddleware:
         return self._again(request, failure.reason)
 
     async def _admit(self, request: Request) -> None:
+        if self._pacing.brake.is_paused and request.meta.get(MAY_PAUSE):
+            await self._pacing.brake.hold_work()
         site = self._pacing.sites.get(site_name(request.url))
         while site:
             if site.refusal and (probe := self._probes.get(site.name)):
@@ -111,7 +114,7 @@ class PatienceMiddleware:
         if _identity(request) not in self._given_up:
             self._pacing.strike(site, _identity(request), why, is_a_stall)
         if site.refusal or site.wait_left > 0:
-            recall(self._crawler.engine.downloader, site)
+            recall(self._crawler.engine.downloader, lambda waiting: site_name(waiting.url) == site.name)
 
     def _again(self, request: Request, why: str, is_told_to_wait: bool = False) -> Request | None:
         site, identity = self._pacing.site(request.url), _identity(request)

@@ -1,10 +1,12 @@
 """Scrapy's download slots, where requests queue after the middlewares have let them through."""
 
+from collections.abc import Callable
+
 from scrapy import Request
 from scrapy.core.downloader import Downloader
 from scrapy.exceptions import IgnoreRequest
 
-from pipelines.pacing import Site, site_name
+from pipelines.pacing import Site
 
 _SLOT = Downloader.DOWNLOAD_SLOT
 _PACED = "paced:"
@@ -13,12 +15,12 @@ _BROWSER_ASSETS = "browser-assets"
 
 
 class Recalled(IgnoreRequest):
-    """The request was still in the queue when its site gave trouble."""
+    """The request was still in the queue when its site gave trouble, or the run was paused."""
 
 
-def recall(downloader: Downloader, site: Site) -> None:
+def recall(downloader: Downloader, is_meant: Callable[[Request], object]) -> None:
     for slot in list(downloader.slots.values()):
-        waiting = [each for each in slot.queue if site_name(each[0].url) == site.name]
+        waiting = [each for each in slot.queue if is_meant(each[0])]
         for each in waiting:
             slot.queue.remove(each)
         for _, outcome in waiting:

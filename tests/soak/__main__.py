@@ -48,7 +48,9 @@ def main():
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.runs)
     slowest_first = reversed(KINDS)
-    by_kind = {name: own for name in slowest_first if (own := [seed for seed in seeds if kind_for(seed) == name])}
+    by_kind = {
+        name: own for name in slowest_first if (own := [seed for seed in seeds if kind_for(seed) == name])
+    }
     with ProcessPoolExecutor(options.jobs) as pool:
         played = pool.map(partial(play, keep=options.keep), by_kind, by_kind.values())
         trials = [trial for some in played for trial in some]

@@ -10,6 +10,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from crawler.browser.executable import find_chromium
+from harvest.control import Control
+from harvest.ledger.glance import glance
 from tests.browser.scripted import batch_of, flock, load_more
 from tests.support.server import Answer
 from tests.support.sites import birds, with_own_pages
@@ -154,3 +156,18 @@ def test_only_the_printed_address_is_served_and_a_killed_run_is_named(bench, ser
     tab.goto(address.rstrip("/"))
     expect(tab.locator("#activity")).to_have_text("Cut off")
     expect(tab.locator("#verdict")).to_contain_text("Run the same crawl command again")
+
+
+def test_a_pause_holds_the_requests_that_were_queued_for_a_polite_crawl(bench, serve):
+    records, control = birds(8), Control(bench.out)
+    server = serve(with_own_pages(records))
+    crawl = bench.knowing(records).begin(f"{server.url}/birds", settings={"DOWNLOAD_DELAY": 0.5})
+    try:
+        wait_for(lambda: "/bird/0" in server.targets)
+        control.give(1, "pause")
+        wait_for(lambda: control.note_watcher() or glance(bench.out).progress["activity"] == "paused")
+        assert "/bird/7" not in server.targets
+        control.give(1, "resume")
+        assert bench.finish(crawl).values == records
+    finally:
+        crawl.kill()
