@@ -25,7 +25,7 @@ def lies_of(outcome, clean_bytes, struck_targets, is_model_struck):
         lies.append(f"{len(clean.keys() - got.keys())} rows are missing")
     if [name for name in clean if name in got] != [name for name in got if name in clean]:
         lies.append("the rows are out of order")
-    excused = {(gap["id"], gap["field"]) for gap in outcome.gaps if _names_a_failure(gap)}
+    excused = {(gap["id"], gap["field"]) for gap in outcome.gaps if _names_its_cause(gap, summary)}
     for name in clean.keys() & got.keys():
         for field, value in got[name].items():
             if value != clean[name][field] and not (value is None and (got[name]["_id"], field) in excused):
@@ -43,5 +43,8 @@ def _is_beside(url, struck_targets):
     return _target(url) == "/" and any(target.startswith("/api") for target in struck_targets)
 
 
-def _names_a_failure(gap):
+def _names_its_cause(gap, summary):
+    """A model service that keeps failing stops the run, and the records not yet read say so."""
+    if summary["stopped_by"] == "error" and "the run stopped" in (gap["detail"] or ""):
+        return True
     return "could not be read" in gap["reason"] and bool(gap["detail"])

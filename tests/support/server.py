@@ -44,7 +44,9 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        body = self.rfile.read(length := int(self.headers.get("Content-Length") or 0))
+        if len(body) < length:  # the client was killed while it was sending
+            raise ConnectionResetError
         asked = Asked(self.command, self.path, {k.lower(): v for k, v in self.headers.items()}, body)
         self.server.asked.append(asked)
         answer = self.server.answer(asked)
