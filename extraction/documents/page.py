@@ -191,7 +191,7 @@ class Page:
 
     def _place_children(self, parent: HtmlElement) -> None:
         children, above = list(parent), self._paths[parent]
-        tags = tuple([child.tag for child in children])
+        tags = tuple([str(child.tag) for child in children])
         steps = (_steps if len(tags) <= _FEW_CHILDREN else _steps.__wrapped__)(tags)
         self._paths.update(zip(children, [above + step for step in steps], strict=True))
 
@@ -202,13 +202,13 @@ class Page:
 
 
 @lru_cache(maxsize=1024)
-def _steps(tags: tuple[object, ...]) -> list[str]:
+def _steps(tags: tuple[str, ...]) -> list[str]:
     """The last step of each sibling's XPath. The pages of a template repeat the same runs of tags."""
     totals, steps = Counter(tags), []
-    seen: Counter[object] = Counter()
+    seen: Counter[str] = Counter()
     for position, tag in enumerate(tags, 1):
         seen[tag] += 1
-        if not _XPATH_NAME.fullmatch(str(tag)):
+        if not _XPATH_NAME.fullmatch(tag):
             steps.append(f"/*[{position}]")
         else:
             steps.append(f"/{tag}[{seen[tag]}]" if totals[tag] > 1 else f"/{tag}")
