@@ -5,12 +5,11 @@ import json
 import random
 import sys
 import tempfile
-import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from benchmarks.field.catalogue import stock
 from benchmarks.field.contenders import OCHIBO
 from benchmarks.field.model import StandIn
 from benchmarks.field.process import measure
-from benchmarks.field.servers import Reply, serve
+from benchmarks.field.servers import Reply, listen, serve
 from benchmarks.field.trial import _environment
 from crawler.transport.codings import zstd
 from examples.grants.files import pdf
@@ -105,12 +104,8 @@ def _site(pages: dict[str, bytes], replaced: set[str], case: Case) -> Iterator[s
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    with listen(Handler) as origin:
+        yield origin
 
 
 def _end(case: Case) -> list[bytes]:

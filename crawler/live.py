@@ -14,7 +14,7 @@ from crawler.middlewares.slots import recall
 from harvest.control import Control
 from harvest.errors import LedgerError
 from harvest.halting import GO_ON
-from harvest.ledger.progress import Progress, this_machine
+from harvest.ledger.progress import MOST_FAILURES, Progress, this_machine
 from pipelines.base import run_of
 from pipelines.fetching import MAY_PAUSE
 from pipelines.list_state import LATEST_RECORDS
@@ -28,7 +28,6 @@ tab_opened = object()  # a signal
 _SECONDS_BETWEEN_REPORTS = 0.5
 _SECONDS_BETWEEN_UNWATCHED_REPORTS = 5
 _SECONDS_BETWEEN_SCREENSHOTS = 2
-_MOST_FAILURES = 100
 
 
 class Live:
@@ -114,7 +113,7 @@ def _progress_of(run: Run) -> Progress:
         listings,
         [state.finished if state else 0 for state in states],
         list(islice(filter(None, by_turns), LATEST_RECORDS)),
-        failures[:_MOST_FAILURES],
+        failures[:MOST_FAILURES],
         len(failures),
         run.summary.model,
         (this_machine(), os.getpid()),

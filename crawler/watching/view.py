@@ -14,7 +14,7 @@ from crawler.watching.words import words_in
 from harvest.control import Control
 from harvest.job import Language
 from harvest.ledger.glance import Glance, glance
-from harvest.ledger.progress import Progress, this_machine
+from harvest.ledger.progress import MOST_FAILURES, Progress, this_machine
 from harvest.stops import Stop
 from harvest.summary import Listing, ModelUse, Summary
 from outputs.values import as_text
@@ -22,7 +22,6 @@ from outputs.words import headers, language_of, stop_name, verdict
 
 _LONGEST_SILENCE = 120  # seconds; loading the embedded model holds up a run's reports
 _LONGEST_TEXT = 300
-_MOST_FAILURES = 100
 _SUMMARY, _PROGRESS = TypeAdapter(Summary), TypeAdapter(Progress)
 
 
@@ -69,7 +68,7 @@ def _state(seen: Glance, summary: Summary | None) -> Progress:
     if summary:
         state.activity, state.seconds, state.model = summary.status, summary.seconds, summary.model
         state.listings, state.finished = summary.listings, [listing.found for listing in summary.listings]
-        state.failures, state.failure_count = summary.failures[:_MOST_FAILURES], len(summary.failures)
+        state.failures, state.failure_count = summary.failures[:MOST_FAILURES], len(summary.failures)
     elif time.time() - seen.heard_at > _LONGEST_SILENCE or _has_died(*state.process):
         state.activity = "cut_off"
     return state

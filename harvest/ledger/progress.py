@@ -12,6 +12,8 @@ from harvest.ledger.database import Database
 from harvest.ledger.tables import progress
 from harvest.summary import Failure, Listing, ModelUse
 
+MOST_FAILURES = 100
+
 
 @dataclass
 class Progress:
@@ -21,7 +23,7 @@ class Progress:
     listings: list[Listing]  # `found` counts the entries listed so far
     finished: list[int]  # records, for each listing
     latest: list[Position]  # of finished records, the newest first
-    failures: list[Failure]  # some of them
+    failures: list[Failure]  # the first `MOST_FAILURES`
     failure_count: int
     model: ModelUse
     process: tuple[str, int]  # its machine and id
